@@ -1,0 +1,212 @@
+//! A type for each kind of address. Text is for display.
+
+use std::fmt;
+use std::sync::Arc;
+
+use simulate_value::{Str, Value, is_printable};
+
+/// Whether a resource is managed, read or opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mode {
+    Data,
+    Ephemeral,
+    Managed,
+}
+
+impl Mode {
+    /// The name in state and in JSON plans.
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Data => "data",
+            Mode::Ephemeral => "ephemeral",
+            Mode::Managed => "managed",
+        }
+    }
+
+    /// The keyword that declares such a resource.
+    pub fn keyword(self) -> &'static str {
+        if self == Mode::Managed { "resource" } else { self.name() }
+    }
+}
+
+/// What tells the instances of one block apart.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Key {
+    #[default]
+    None,
+    Index(usize),
+    Name(Str),
+}
+
+impl Key {
+    /// The key that a known string or whole number stands for.
+    pub fn from_value(value: &Value) -> Option<Key> {
+        match value.as_shared_str() {
+            Some(name) => Some(Key::Name(name.clone())),
+            None => usize::try_from(value.as_i64()?).ok().map(Key::Index),
+        }
+    }
+
+    pub fn to_value(&self) -> Value {
+        match self {
+            Key::None => Value::NULL,
+            Key::Index(index) => Value::from(*index),
+            Key::Name(name) => Value::from(name.clone()),
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Key::None => Ok(()),
+            Key::Index(index) => write!(f, "[{index}]"),
+            Key::Name(name) => write!(f, "[{}]", string_literal(name)),
+        }
+    }
+}
+
+/// `text` as a quoted string that the language reads back unchanged.
+pub fn string_literal(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for (at, character) in text.char_indices() {
+        match character {
+            '"' | '\\' => quoted.extend(['\\', character]),
+            '\n' => quoted += "\\n",
+            '\r' => quoted += "\\r",
+            '\t' => quoted += "\\t",
+            '$' | '%' if text[at + 1..].starts_with('{') => quoted.extend([character, character]),
+            _ if is_printable(character) => quoted.push(character),
+            '\0'..='\u{ffff}' => quoted += &format!("\\u{:04x}", u32::from(character)),
+            _ => quoted += &format!("\\U{:08x}", u32::from(character)),
+        }
+    }
+    quoted + "\""
+}
+
+/// One instance of a module: the calls that lead to it, each with its key. The root has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ModuleInstance(pub Arc<[(Str, Key)]>);
+
+impl ModuleInstance {
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn child(&self, call: Str, key: Key) -> ModuleInstance {
+        ModuleInstance(self.0.iter().cloned().chain([(call, key)]).collect())
+    }
+
+    /// The names of the calls, which identify the module's configuration.
+    pub fn calls(&self) -> impl Iterator<Item = &Str> {
+        self.0.iter().map(|(call, _)| call)
+    }
+
+    /// The address of something named `name` in this module.
+    pub fn qualify(&self, name: impl fmt::Display) -> String {
+        if self.is_root() { name.to_string() } else { format!("{self}.{name}") }
+    }
+}
+
+impl fmt::Display for ModuleInstance {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (position, (call, key)) in self.0.iter().enumerate() {
+            write!(f, "{}module.{call}{key}", if position > 0 { "." } else { "" })?;
+        }
+        Ok(())
+    }
+}
+
+/// A resource block, within its module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ResourceName {
+    pub mode: Mode,
+    pub type_name: Str,
+    pub name: Str,
+}
+
+impl fmt::Display for ResourceName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.mode != Mode::Managed {
+            write!(f, "{}.", self.mode.name())?;
+        }
+        write!(f, "{}.{}", self.type_name, self.name)
+    }
+}
+
+/// One instance of a resource, in one instance of its module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct InstanceAddress {
+    pub module: ModuleInstance,
+    pub resource: ResourceName,
+    pub key: Key,
+}
+
+/// Terraform's order: shallower modules first.
+impl Ord for InstanceAddress {
+    fn cmp(&self, other: &InstanceAddress) -> std::cmp::Ordering {
+        (self.module.0.len(), &self.module, &self.resource, &self.key).cmp(&(
+            other.module.0.len(),
+            &other.module,
+            &other.resource,
+            &other.key,
+        ))
+    }
+}
+
+impl PartialOrd for InstanceAddress {
+    fn partial_cmp(&self, other: &InstanceAddress) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for InstanceAddress {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}{}", self.module, if self.module.is_root() { "" } else { "." }, self.resource, self.key)
+    }
+}
+
+/// A provider, as `required_providers` names its source. All three parts are lower case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProviderSource {
+    pub host: Str,
+    pub namespace: Str,
+    pub name: Str,
+}
+
+impl ProviderSource {
+    const DEFAULT_HOST: &str = "registry.terraform.io";
+
+    /// The provider that a local name means when `required_providers` does not list it.
+    pub fn implied(name: &str) -> ProviderSource {
+        let (host, namespace) = match name {
+            "terraform" => ("terraform.io", "builtin"),
+            _ => (Self::DEFAULT_HOST, "hashicorp"),
+        };
+        ProviderSource { host: host.into(), namespace: namespace.into(), name: name.into() }
+    }
+
+    /// Reads `[[host/]namespace/]name`.
+    pub fn parse(text: &str) -> Option<ProviderSource> {
+        let text = text.to_lowercase();
+        let is_part = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
+        let (host, namespace, name) = match text.split('/').collect::<Vec<_>>()[..] {
+            ref parts if !parts.iter().all(|part| is_part(part)) => return None,
+            [name] => (Self::DEFAULT_HOST, "hashicorp", name),
+            [namespace, name] => (Self::DEFAULT_HOST, namespace, name),
+            [host, namespace, name] => (host, namespace, name),
+            _ => return None,
+        };
+        Some(ProviderSource { host: host.into(), namespace: namespace.into(), name: name.into() })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        &*self.namespace == "builtin" && &*self.name == "terraform"
+    }
+}
+
+impl fmt::Display for ProviderSource {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.host, self.namespace, self.name)
+    }
+}

@@ -1,0 +1,107 @@
+//! The outside world: files, environment and clock. Everything else in the library is pure.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// A name in a directory.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DirectoryEntry {
+    /// The name, without the directory.
+    pub name: String,
+    /// Whether it is a directory, or a link to one.
+    pub is_directory: bool,
+}
+
+/// Read-only access to files, environment and clock. Relative paths start at the root module.
+pub trait Host {
+    /// The contents of a file.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The entries of a directory, sorted by name.
+    fn list(&self, directory: &Path) -> io::Result<Vec<DirectoryEntry>>;
+
+    /// Whether `path` is a directory; an error if nothing is there.
+    fn is_directory(&self, path: &Path) -> io::Result<bool>;
+
+    /// The absolute path of the root module.
+    fn root(&self) -> PathBuf;
+
+    /// The absolute path of `path.cwd`.
+    fn working_directory(&self) -> PathBuf {
+        self.root()
+    }
+
+    /// The environment variables.
+    fn environment(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// One environment variable, unless it is empty.
+    fn variable(&self, name: &str) -> Option<String> {
+        self.environment().into_iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value)
+    }
+
+    /// Seconds since 1970, in UTC.
+    fn now(&self) -> i64;
+}
+
+/// The real file system, environment and clock.
+#[derive(Clone, Debug)]
+pub struct SystemHost {
+    root: PathBuf,
+    working_directory: PathBuf,
+    environment: Vec<(String, String)>,
+}
+
+impl SystemHost {
+    /// A host whose root module is in `root`.
+    pub fn new(root: impl AsRef<Path>) -> io::Result<SystemHost> {
+        let readable = |(key, value): (std::ffi::OsString, std::ffi::OsString)| {
+            key.into_string().ok().zip(value.into_string().ok())
+        };
+        Ok(SystemHost {
+            root: root.as_ref().canonicalize()?,
+            working_directory: std::env::current_dir()?,
+            environment: std::env::vars_os().filter_map(readable).collect(),
+        })
+    }
+}
+
+impl Host for SystemHost {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        std::fs::read(self.root.join(path))
+    }
+
+    fn list(&self, directory: &Path) -> io::Result<Vec<DirectoryEntry>> {
+        let mut entries = Vec::new();
+        for entry in std::fs::read_dir(self.root.join(directory))? {
+            let entry = entry?;
+            let kind = entry.file_type()?;
+            let is_directory = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+            entries.push(DirectoryEntry { name: entry.file_name().to_string_lossy().into_owned(), is_directory });
+        }
+        entries.sort();
+        Ok(entries)
+    }
+
+    fn is_directory(&self, path: &Path) -> io::Result<bool> {
+        Ok(std::fs::metadata(self.root.join(path))?.is_dir())
+    }
+
+    fn root(&self) -> PathBuf {
+        self.root.clone()
+    }
+
+    fn working_directory(&self) -> PathBuf {
+        self.working_directory.clone()
+    }
+
+    fn environment(&self) -> Vec<(String, String)> {
+        self.environment.clone()
+    }
+
+    fn now(&self) -> i64 {
+        SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64)
+    }
+}

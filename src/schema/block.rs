@@ -1,0 +1,177 @@
+//! The shape of a provider's configuration, resource or data source.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use simulate_value::{Str, Type, Value};
+
+/// The schema of one resource type.
+#[derive(Debug, Default)]
+pub struct Schema {
+    /// The version that state records, so that a later provider can upgrade it.
+    pub version: u64,
+    pub block: Arc<Block>,
+}
+
+#[derive(Debug, Default)]
+pub struct Block {
+    pub attributes: BTreeMap<Str, Attribute>,
+    pub blocks: BTreeMap<Str, NestedBlock>,
+    pub deprecated: bool,
+    ty: OnceLock<Type>,
+    has_secrets: OnceLock<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    /// With `nested`, the type that it implies.
+    pub ty: Type,
+    pub nested: Option<NestedType>,
+    pub required: bool,
+    pub optional: bool,
+    pub computed: bool,
+    pub sensitive: bool,
+    pub write_only: bool,
+    pub deprecated: bool,
+}
+
+/// Objects inside an attribute whose own attributes can be optional or computed. The block has no nested blocks.
+#[derive(Clone, Debug)]
+pub struct NestedType {
+    pub nesting: Nesting,
+    pub block: Arc<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NestedBlock {
+    pub nesting: Nesting,
+    pub block: Arc<Block>,
+    pub min_items: usize,
+    /// Zero for no limit.
+    pub max_items: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Nesting {
+    /// One object, or null.
+    Single,
+    /// One object, with null attributes if the block is absent.
+    Group,
+    List,
+    Set,
+    /// Keyed by a label.
+    Map,
+}
+
+impl Nesting {
+    /// The type of several objects of type `object`.
+    pub fn wrap(self, object: Type) -> Type {
+        match self {
+            Nesting::Single | Nesting::Group => object,
+            Nesting::List => Type::list(object),
+            Nesting::Set => Type::set(object),
+            Nesting::Map => Type::map(object),
+        }
+    }
+
+    pub fn is_single(self) -> bool {
+        matches!(self, Nesting::Single | Nesting::Group)
+    }
+}
+
+impl Attribute {
+    /// An attribute with no flag set.
+    pub fn new(ty: Type) -> Attribute {
+        let (required, optional, computed, sensitive, write_only, deprecated) = Default::default();
+        Attribute { ty, nested: None, required, optional, computed, sensitive, write_only, deprecated }
+    }
+
+    pub fn required(ty: Type) -> Attribute {
+        Attribute { required: true, ..Attribute::new(ty) }
+    }
+
+    pub fn optional(ty: Type) -> Attribute {
+        Attribute { optional: true, ..Attribute::new(ty) }
+    }
+
+    pub fn computed(ty: Type) -> Attribute {
+        Attribute { computed: true, ..Attribute::new(ty) }
+    }
+}
+
+impl NestedBlock {
+    pub fn ty(&self) -> Type {
+        let object = self.block.ty();
+        // Blocks that hold `any` may differ in type, so they make a tuple or an object.
+        match self.nesting {
+            Nesting::List | Nesting::Map if object.has_dynamic() => Type::Dynamic,
+            nesting => nesting.wrap(object),
+        }
+    }
+
+    /// The value of these blocks, each with its label if they are a map.
+    pub fn collect(&self, blocks: Vec<(Str, Value)>) -> Value {
+        let object = self.block.ty();
+        let mut unlabelled = blocks.iter().map(|(_, block)| block.clone());
+        match self.nesting {
+            Nesting::Single => unlabelled.next().unwrap_or_else(|| Value::null(object)),
+            Nesting::Group => unlabelled.next().unwrap_or_else(|| self.block.empty_value()),
+            Nesting::List if object.has_dynamic() => Value::tuple(unlabelled),
+            Nesting::List => Value::list(object, unlabelled),
+            Nesting::Set => Value::set(object, unlabelled),
+            Nesting::Map if object.has_dynamic() => Value::object(blocks),
+            Nesting::Map => Value::map(object, blocks),
+        }
+    }
+
+    /// The value when no block is written.
+    pub fn empty_value(&self) -> Value {
+        self.collect(Vec::new())
+    }
+}
+
+impl Block {
+    pub fn new<K: Into<Str>>(
+        attributes: impl IntoIterator<Item = (K, Attribute)>,
+        blocks: impl IntoIterator<Item = (K, NestedBlock)>,
+    ) -> Block {
+        Block {
+            attributes: attributes.into_iter().map(|(name, attribute)| (name.into(), attribute)).collect(),
+            blocks: blocks.into_iter().map(|(name, block)| (name.into(), block)).collect(),
+            ..Block::default()
+        }
+    }
+
+    /// The object type of this block's values.
+    pub fn ty(&self) -> Type {
+        let build = || {
+            let attributes = self.attributes.iter().map(|(name, attribute)| (name.clone(), attribute.ty.clone()));
+            Type::object(attributes.chain(self.blocks.iter().map(|(name, nested)| (name.clone(), nested.ty()))))
+        };
+        self.ty.get_or_init(build).clone()
+    }
+
+    /// The value of a block with nothing written in it.
+    pub fn empty_value(&self) -> Value {
+        let attributes =
+            self.attributes.iter().map(|(name, attribute)| (name.clone(), Value::null(attribute.ty.clone())));
+        Value::object(attributes.chain(self.blocks.iter().map(|(name, nested)| (name.clone(), nested.empty_value()))))
+    }
+
+    /// The schema of the objects under `name`, whether that is a block or an attribute of nested type.
+    pub fn inner(&self, name: &str) -> Option<(Nesting, &Arc<Block>)> {
+        match self.blocks.get(name) {
+            Some(nested) => Some((nested.nesting, &nested.block)),
+            None => self.attributes.get(name)?.nested.as_ref().map(|nested| (nested.nesting, &nested.block)),
+        }
+    }
+
+    /// Whether a sensitive or write-only attribute is present at any depth.
+    pub fn has_secrets(&self) -> bool {
+        *self.has_secrets.get_or_init(|| {
+            let mut names = self.attributes.keys().chain(self.blocks.keys());
+            self.attributes.values().any(|attribute| attribute.sensitive || attribute.write_only)
+                || names.any(|name| self.inner(name).is_some_and(|(_, block)| block.has_secrets()))
+        })
+    }
+}

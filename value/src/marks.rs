@@ -1,0 +1,123 @@
+use std::ops::{BitOr, BitOrAssign};
+
+use crate::{Path, Value};
+
+/// Labels that travel with a value to everything derived from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Marks(u8);
+
+impl Marks {
+    pub const NONE: Marks = Marks(0);
+    pub const SENSITIVE: Marks = Marks(1);
+    pub const EPHEMERAL: Marks = Marks(2);
+    /// Rests on built-in mock data. Terraform has no such mark, so it must never change a result.
+    pub const MOCKED: Marks = Marks(4);
+    pub const ALL: Marks = Marks(7);
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether any of `other` is present.
+    pub fn has(self, other: Marks) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn without(self, other: Marks) -> Marks {
+        Marks(self.0 & !other.0)
+    }
+
+    pub fn only(self, other: Marks) -> Marks {
+        Marks(self.0 & other.0)
+    }
+}
+
+impl BitOr for Marks {
+    type Output = Marks;
+
+    fn bitor(self, other: Marks) -> Marks {
+        Marks(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Marks {
+    fn bitor_assign(&mut self, other: Marks) {
+        self.0 |= other.0;
+    }
+}
+
+impl Value {
+    /// The marks on this value itself.
+    pub fn marks(&self) -> Marks {
+        self.marks
+    }
+
+    /// The marks on this value and anywhere inside it, in constant time.
+    pub fn deep_marks(&self) -> Marks {
+        self.marks | self.summary().marks
+    }
+
+    pub fn is_sensitive(&self) -> bool {
+        self.marks.has(Marks::SENSITIVE)
+    }
+
+    #[must_use]
+    pub fn with_marks(mut self, marks: Marks) -> Value {
+        self.marks |= marks;
+        self
+    }
+
+    /// Removes `marks` from this value itself; its members keep theirs.
+    #[must_use]
+    pub fn without_marks(mut self, marks: Marks) -> Value {
+        self.marks = self.marks.without(marks);
+        self
+    }
+
+    /// Removes `marks` at every depth.
+    #[must_use]
+    pub fn without_marks_deep(&self, marks: Marks) -> Value {
+        match self.summary().marks.has(marks) {
+            true => self.map_members(|_, member| member.without_marks_deep(marks)).without_marks(marks),
+            false => self.clone().without_marks(marks),
+        }
+    }
+
+    /// The value with no mark at any depth.
+    #[must_use]
+    pub fn unmarked(&self) -> Value {
+        self.without_marks_deep(Marks::ALL)
+    }
+
+    /// Each place that has one of `marks`, with those that it has.
+    pub fn marked_paths(&self, marks: Marks) -> Vec<(Path, Marks)> {
+        let mut found = Vec::new();
+        self.visit(&mut |path, value| {
+            if value.marks.has(marks) {
+                found.push((path.clone(), value.marks.only(marks)));
+            }
+            value.summary().marks.has(marks)
+        });
+        found
+    }
+
+    /// The reverse of [`Value::marked_paths`]. Paths that lead nowhere are skipped.
+    #[must_use]
+    pub fn with_marked_paths(&self, paths: &[(Path, Marks)]) -> Value {
+        fn apply(value: &Value, paths: &[&(Path, Marks)], depth: usize) -> Value {
+            let (here, mut deeper): (Vec<&(Path, Marks)>, Vec<_>) = paths.iter().partition(|(p, _)| p.len() == depth);
+            let marks = here.iter().fold(Marks::NONE, |all, (_, marks)| all | *marks);
+            if deeper.is_empty() {
+                return value.clone().with_marks(marks);
+            }
+            deeper.sort_by(|a, b| a.0[depth].place().cmp(&b.0[depth].place()));
+            let marked = value.map_members(|step, member| {
+                let start = deeper.partition_point(|(path, _)| path[depth].place() < step.place());
+                let count = deeper[start..].partition_point(|(path, _)| path[depth].place() == step.place());
+                apply(member, &deeper[start..start + count], depth + 1)
+            });
+            marked.with_marks(marks)
+        }
+        apply(self, &paths.iter().collect::<Vec<_>>(), 0)
+    }
+}

@@ -1,0 +1,132 @@
+//! Changing a value's type or its marks, and catching errors.
+
+use simulate_value::{Marks, Type, Value, can_convert, convert};
+
+use crate::call::{bad_argument, describe_mismatch, fail};
+use crate::function::{ANY, BOOL, Body, LIKE_FIRST, Outcome, STRING, any};
+use crate::{Call, CallContext, CallError, Function, LazyArguments, Parameter, Returns};
+
+const ANY_VALUE: &[Parameter] = &[any("value").null().unknown().untyped().marked()];
+
+/// Declares the function that converts to one type.
+macro_rules! to {
+    ($name:literal, $ty:expr) => {
+        Function::new($name, ANY_VALUE, Returns::Computed(|call| check_convertible(call, $ty)), to_result_type)
+            .nullable()
+    };
+}
+
+pub(crate) const FUNCTIONS: &[Function] = &[
+    Function::with_body("can", &[any("expression")], BOOL, Body::Lazy(can))
+        .about("Whether the expression can be evaluated without an error.")
+        .unknowns("Unknown if anything inside the value is, since it could still fail.")
+        .examples(&[(r#"can(regex("^ami-", "ami-123"))"#, "true"), ("can({}.name)", "false")]),
+    Function::with_body("convert", &[any("value").null(), any("type")], ANY, Body::Lazy(convert_to))
+        .about("Converts a value to a type, written as in a variable block.")
+        .examples(&[(r#"convert(["1", 2], list(number))"#, "[1, 2]")]),
+    Function::new("ephemeralasnull", ANY_VALUE, LIKE_FIRST, |call| Ok(ephemeral_as_null(&call[0])))
+        .nullable()
+        .about("Replaces each ephemeral part of a value by null.")
+        .examples(&[("ephemeralasnull({ port = 80 })", "{ port = 80 }")]),
+    Function::new("issensitive", ANY_VALUE, BOOL, issensitive)
+        .nullable()
+        .about("Whether the value itself is sensitive. Its members do not count.")
+        .unknowns("An unknown that is not yet sensitive may become so, so the answer is unknown.")
+        .examples(&[(r#"issensitive(sensitive("a"))"#, "true"), (r#"issensitive([sensitive("a")])"#, "false")]),
+    Function::new("nonsensitive", ANY_VALUE, LIKE_FIRST, |call| Ok(call[0].clone().without_marks(Marks::SENSITIVE)))
+        .nullable()
+        .about("Removes the sensitive mark from a value, but not from its members.")
+        .examples(&[(r#"nonsensitive(sensitive("a"))"#, r#""a""#)]),
+    Function::new("sensitive", ANY_VALUE, LIKE_FIRST, |call| Ok(call[0].clone().with_marks(Marks::SENSITIVE)))
+        .nullable()
+        .about("Marks a value, so that plans hide it and all that derives from it.")
+        .examples(&[(r#"sensitive("a")"#, "(sensitive value)")]),
+    to!("tobool", Type::Bool)
+        .about(r#"Converts "true" or "false" to a bool."#)
+        .examples(&[(r#"tobool("true")"#, "true")]),
+    to!("tolist", Type::list(Type::Dynamic))
+        .about("Converts a tuple or set to a list, whose elements all have one type.")
+        .examples(&[(r#"tolist(["a", 1])"#, r#"["a", "1"]"#)]),
+    to!("tomap", Type::map(Type::Dynamic))
+        .about("Converts an object to a map, whose elements all have one type.")
+        .examples(&[(r#"tomap({ a = "x", b = true })"#, r#"{ a = "x", b = "true" }"#)]),
+    to!("tonumber", Type::Number)
+        .about("Converts a string of decimal digits to a number.")
+        .examples(&[(r#"tonumber("1.50")"#, "1.5")]),
+    to!("toset", Type::set(Type::Dynamic))
+        .about("Converts a tuple or list to a set, which has no duplicates and an order of its own.")
+        .unknowns("One unknown element makes the set's length unknown, since it may equal another.")
+        .examples(&[(r#"toset(["b", "a", "b"])"#, r#"["a", "b"]"#)]),
+    to!("tostring", Type::String)
+        .about("Converts a number or bool to a string.")
+        .examples(&[("tostring(1.50)", r#""1.5""#)]),
+    Function::with_body("try", &[], ANY, Body::Lazy(first_that_succeeds))
+        .variadic(any("expressions"))
+        .about("The value of the first expression that has no error.")
+        .unknowns("Wholly unknown if anything inside the chosen value is unknown, since it could still fail.")
+        .examples(&[(r#"try({}.name, "none")"#, r#""none""#)]),
+    Function::new("type", ANY_VALUE, STRING, |call| Ok(call[0].ty().console_form().into()))
+        .about("The type of a value. It is available in the console only."),
+];
+
+fn check_convertible(call: &Call, target: Type) -> Outcome<Type> {
+    let source = call[0].ty();
+    match can_convert(&source, &target) {
+        true => Ok(target),
+        false => bad_argument(0, format!("{} cannot become {}", source.friendly_name(), target.friendly_name())),
+    }
+}
+
+fn to_result_type(call: &Call) -> Outcome {
+    convert(&call[0], &call.result_type).map_err(|error| CallError::argument(0, describe_mismatch(error, &call[0])))
+}
+
+fn convert_to(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
+    let (value, target) = (arguments.require(0)?, arguments.type_constraint(1)?);
+    let converted = convert(&value.unmarked(), &target);
+    Ok(converted
+        .map_err(|error| CallError::argument(0, describe_mismatch(error, &value)))?
+        .with_marks(value.deep_marks()))
+}
+
+fn can(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
+    match arguments.evaluate(0) {
+        Ok(value) if value.is_wholly_known() => Ok(Value::from(true).with_marks(value.marks().only(Marks::MOCKED))),
+        Ok(value) => Ok(Value::unknown(Type::Bool).with_origin(value.first_origin())),
+        Err(CallError::Failed(_)) => Ok(false.into()),
+        Err(other) => Err(other),
+    }
+}
+
+fn first_that_succeeds(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
+    let mut failures = String::new();
+    for index in 0..arguments.count() {
+        match arguments.evaluate(index) {
+            Ok(value) if value.is_wholly_known() => return Ok(value),
+            Ok(value) => return Ok(Value::dynamic().with_origin(value.first_origin())),
+            Err(CallError::Failed(message)) => failures.extend(["\n- ", &message]),
+            Err(other) => return Err(other),
+        }
+    }
+    fail(if failures.is_empty() {
+        "at least one argument is required".into()
+    } else {
+        format!("every expression failed:{failures}")
+    })
+}
+
+fn issensitive(call: &Call) -> Outcome {
+    let answer = match &call[0] {
+        value if value.is_known() || value.is_sensitive() => value.is_sensitive().into(),
+        _ => call.unknown(),
+    };
+    Ok(answer.with_marks(call.marks().only(Marks::MOCKED)))
+}
+
+fn ephemeral_as_null(value: &Value) -> Value {
+    if !value.marks().has(Marks::EPHEMERAL) {
+        return value.map_members(|_, member| ephemeral_as_null(member));
+    }
+    let blank = if value.is_known() { Value::null(value.ty()) } else { Value::unknown(value.ty()) };
+    blank.with_origin(value.first_origin()).with_marks(value.marks().without(Marks::EPHEMERAL))
+}

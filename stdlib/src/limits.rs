@@ -1,0 +1,27 @@
+//! Bounds on what one call may build. Terraform has none, and runs out of memory instead.
+
+use crate::CallError;
+use crate::function::Outcome;
+
+const LONGEST_TEXT: usize = 64 << 20;
+const MOST_VALUES: usize = 4 << 20;
+const DEEPEST_DOCUMENT: usize = 256;
+
+fn check(amount: usize, limit: usize, unit: &str) -> Outcome<()> {
+    match amount <= limit {
+        true => Ok(()),
+        false => Err(CallError::Unsupported(format!("simulate handles at most {limit} {unit} in one function call"))),
+    }
+}
+
+pub(crate) fn check_text(bytes: usize) -> Outcome<()> {
+    check(bytes, LONGEST_TEXT, "bytes of text")
+}
+
+pub(crate) fn check_values(count: usize) -> Outcome<()> {
+    check(count, MOST_VALUES, "values")
+}
+
+pub(crate) fn check_depth(depth: usize) -> Outcome<()> {
+    check(depth, DEEPEST_DOCUMENT, "levels of nesting")
+}

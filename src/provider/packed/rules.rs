@@ -1,0 +1,29 @@
+//! The hooks through which a provider's hand-written knowledge joins what its pack knows.
+
+use std::rc::Rc;
+
+use simulate_value::Value;
+
+use crate::addr::Mode;
+use crate::provider::{Answer, ApplyRequest, ConfigureRequest, Outcome, Problem, ReadRequest};
+use crate::schema::Block;
+
+/// What probing cannot learn about one provider. Each `schema` is that of the type in the request.
+pub trait Rules {
+    /// The same rules, with what the provider block says.
+    fn configure(&self, request: &ConfigureRequest) -> Outcome<Rc<dyn Rules>>;
+
+    /// Checks of arguments beyond the pack's.
+    fn validate(&self, _mode: Mode, _type_name: &str, _config: &Value) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    /// See [`Provider::apply`](crate::provider::Provider::apply).
+    fn apply(&self, schema: &Block, request: &ApplyRequest) -> Outcome<Value>;
+
+    /// See [`Provider::read`](crate::provider::Provider::read).
+    fn read(&self, schema: &Block, request: &ReadRequest) -> Outcome<Answer>;
+
+    /// See [`Provider::import`](crate::provider::Provider::import).
+    fn import(&self, schema: &Block, request: &ApplyRequest, id: &str) -> Outcome<Value>;
+}

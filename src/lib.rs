@@ -4,3 +4,4 @@ mod addr;
 mod host;
 mod provider;
 mod schema;
+mod version;

@@ -1,0 +1,84 @@
+//! Where packs are kept, and which one a configuration gets.
+
+use std::cmp::Reverse;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use super::Pack;
+use crate::addr::ProviderSource;
+use crate::host::Host;
+use crate::version::{Constraints, Version};
+
+const FOLDER: &str = "provider-packs";
+
+static EMBEDDED: LazyLock<Vec<Arc<Pack>>> = LazyLock::new(|| {
+    let files: [&'static [u8]; _] = [];
+    files.into_iter().filter_map(|bytes| Pack::open_unchecked(bytes.into()).ok()).map(Arc::new).collect()
+});
+
+/// A pack at hand.
+pub struct Available {
+    pub pack: Arc<Pack>,
+    /// `None` if it is embedded.
+    pub file: Option<PathBuf>,
+}
+
+/// Where a project keeps its packs, from the root module.
+pub fn project_folder() -> PathBuf {
+    FOLDER.into()
+}
+
+/// Where the user keeps packs for all projects.
+pub fn user_folder(host: &dyn Host) -> Option<PathBuf> {
+    let data = ["XDG_DATA_HOME", "LOCALAPPDATA"].into_iter().find_map(|name| host.variable(name)).map(PathBuf::from);
+    let data = data.or_else(|| Some(PathBuf::from(host.variable("HOME")?).join(".local/share")))?;
+    Some(data.join("simulate").join(FOLDER))
+}
+
+/// The project's packs, then the user's, then the embedded ones.
+pub fn available(host: &dyn Host) -> Result<Vec<Available>, String> {
+    let mut found = Vec::new();
+    for folder in [Some(project_folder()), user_folder(host)].into_iter().flatten() {
+        let entries = match host.list(&folder) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,
+            entries => entries.map_err(|error| format!("{} cannot be read: {error}", folder.display()))?,
+        };
+        for entry in entries.iter().filter(|entry| !entry.is_directory && entry.name.ends_with(".pack")) {
+            let file = folder.join(&entry.name);
+            let bytes = host.read(&file).map_err(|error| format!("cannot be read: {error}"));
+            let pack = bytes.and_then(Pack::open).map_err(|fault| format!("{} {fault}", file.display()))?;
+            found.push(Available { pack: Arc::new(pack), file: Some(file) });
+        }
+    }
+    found.extend(EMBEDDED.iter().map(|pack| Available { pack: pack.clone(), file: None }));
+    Ok(found)
+}
+
+/// The pack for a provider; `None` if there is none of any version, and an error if a pack file is unreadable.
+///
+/// If no pack has a wanted version, the nearest is chosen: [`Pack::satisfies`] tells whether that happened.
+pub fn select(
+    source: &ProviderSource,
+    constraints: &Constraints,
+    locked: Option<&Version>,
+    host: &dyn Host,
+) -> Result<Option<Arc<Pack>>, String> {
+    let wanted = locked.or(constraints.highest_named());
+    let rank = |Available { pack, file }: &Available| {
+        let distance = match wanted {
+            _ if pack.satisfies(constraints, locked) => None,
+            wanted => Some(wanted.map_or(0, |wanted| wanted.major().abs_diff(pack.version.major()))),
+        };
+        let place = file.as_ref().map_or(2, |file| u8::from(!file.starts_with(FOLDER)));
+        (distance, !constraints.allows(&pack.version), place, Reverse(pack.version.clone()))
+    };
+    // OpenTofu's registry serves the same providers under its own name.
+    let is_same = |other: &ProviderSource| {
+        other.namespace == source.namespace
+            && other.name == source.name
+            && (other.host == source.host || &*source.host == "registry.opentofu.org")
+    };
+    let candidates = available(host)?.into_iter().filter(|available| is_same(&available.pack.source));
+    Ok(candidates.min_by_key(rank).map(|available| available.pack))
+}

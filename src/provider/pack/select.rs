@@ -13,7 +13,15 @@ use crate::version::{Constraints, Version};
 const FOLDER: &str = "provider-packs";
 
 static EMBEDDED: LazyLock<Vec<Arc<Pack>>> = LazyLock::new(|| {
-    let files: [&'static [u8]; _] = [];
+    let files: [&'static [u8]; _] = [
+        include_bytes!("embedded/aws-6.46.0.pack"),
+        include_bytes!("embedded/cloudinit-2.4.0.pack"),
+        include_bytes!("embedded/local-2.9.0.pack"),
+        include_bytes!("embedded/null-3.3.0.pack"),
+        include_bytes!("embedded/random-3.9.0.pack"),
+        include_bytes!("embedded/time-0.14.0.pack"),
+        include_bytes!("embedded/tls-4.3.0.pack"),
+    ];
     files.into_iter().filter_map(|bytes| Pack::open_unchecked(bytes.into()).ok()).map(Arc::new).collect()
 });
 

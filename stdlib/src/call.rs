@@ -1,8 +1,9 @@
 //! The one caller: arity, conversion, and the rules for null, unknown and marked arguments.
 
+use std::fmt::Display;
 use std::ops::Deref;
 
-use simulate_value::{ConvertError, Marks, Number, Type, Value, convert, quote};
+use simulate_value::{ConvertError, Marks, Number, Str, Type, Value, convert, quote};
 
 use crate::function::{Body, Outcome};
 use crate::{CallContext, Function, LazyArguments, Returns};
@@ -45,6 +46,10 @@ pub(crate) fn fail<T>(message: impl Into<String>) -> Outcome<T> {
     Err(CallError::failed(message))
 }
 
+pub(crate) fn string_list<S: Into<Str>>(texts: impl IntoIterator<Item = S>) -> Value {
+    Value::list(Type::String, texts.into_iter().map(Value::string))
+}
+
 /// A call in progress. It dereferences to its arguments, which have the types of their parameters.
 pub struct Call<'a> {
     arguments: &'a [Value],
@@ -84,9 +89,41 @@ impl Call<'_> {
         self[index].as_i64().ok_or_else(|| CallError::Failed(message()))
     }
 
+    pub(crate) fn has_secrets(&self) -> bool {
+        self.given.iter().any(is_secret)
+    }
+
     /// `text` as a message may show it: quoted, or hidden if any argument is sensitive.
     pub fn show(&self, text: &str) -> String {
-        if self.given.iter().any(is_secret) { "(sensitive value)".into() } else { quote(text) }
+        if self.has_secrets() { "(sensitive value)".into() } else { quote(text) }
+    }
+
+    /// `detail` comes from a library, and may quote an argument: it is left out if any is sensitive.
+    pub(crate) fn explain(&self, problem: &str, detail: impl Display) -> String {
+        if self.has_secrets() { problem.into() } else { format!("{problem}: {detail}") }
+    }
+
+    /// A list, set or tuple, whichever the result's type is.
+    pub(crate) fn sequence(&self, elements: impl IntoIterator<Item = Value>) -> Value {
+        match &self.result_type {
+            Type::List(element) => Value::list((**element).clone(), elements),
+            Type::Set(element) => Value::set((**element).clone(), elements),
+            _ => Value::tuple(elements),
+        }
+    }
+
+    /// A map or an object, whichever the result's type is.
+    pub(crate) fn mapping(&self, entries: impl IntoIterator<Item = (Str, Value)>) -> Value {
+        match &self.result_type {
+            Type::Map(element) => Value::map((**element).clone(), entries),
+            _ => Value::object(entries),
+        }
+    }
+
+    /// Argument `index` as another type.
+    pub(crate) fn converted(&self, index: usize, target: &Type) -> Outcome {
+        convert(&self[index], target)
+            .map_err(|error| CallError::argument(index, describe_mismatch(error, &self.given[index])))
     }
 
     /// An unknown of the result's type.

@@ -55,6 +55,11 @@ pub trait LazyArguments {
     /// The argument read as a type constraint.
     fn type_constraint(&self, index: usize) -> Result<Type, CallError>;
 
+    /// `value`, with the defaults of the optional attributes in that type constraint.
+    fn fill_defaults(&self, _index: usize, value: Value) -> Result<Value, CallError> {
+        Ok(value)
+    }
+
     /// Whether the argument is written as a plain reference.
     fn is_reference(&self, index: usize) -> bool;
 }

@@ -78,12 +78,18 @@ fn check_convertible(call: &Call, target: Type) -> Outcome<Type> {
 }
 
 fn to_result_type(call: &Call) -> Outcome {
-    convert(&call[0], &call.result_type).map_err(|error| CallError::argument(0, describe_mismatch(error, &call[0])))
+    if !call[0].is_known() {
+        // Terraform forgets the refinements, and even the element type.
+        return Ok(call.unknown().with_origin(call[0].first_origin()).with_marks(call.marks()));
+    }
+    call.converted(0, &call.result_type)
 }
 
 fn convert_to(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
     let (value, target) = (arguments.require(0)?, arguments.type_constraint(1)?);
-    let converted = convert(&value.unmarked(), &target);
+    let plain =
+        if value.is_known() { value.unmarked() } else { Value::unknown(value.ty()).with_origin(value.first_origin()) };
+    let converted = convert(&arguments.fill_defaults(1, plain)?, &target);
     Ok(converted
         .map_err(|error| CallError::argument(0, describe_mismatch(error, &value)))?
         .with_marks(value.deep_marks()))

@@ -4,10 +4,34 @@
 //! [`CallContext`], so this crate does no I/O and knows no syntax.
 
 mod call;
+mod charset;
 mod context;
 mod conversion;
+mod crypto;
+mod csv;
+mod encoding;
+mod filesystem;
+mod format;
 mod function;
+mod glob;
+mod gzip;
+mod json;
 mod limits;
+mod list;
+mod mapping;
+mod network;
+mod numeric;
+mod pattern;
+mod regex_syntax;
+mod rsa;
+mod search;
+mod set;
+mod string;
+mod time;
+mod timestamp;
+mod unicode;
+mod yaml_decode;
+mod yaml_encode;
 
 use std::sync::OnceLock;
 
@@ -16,7 +40,22 @@ pub use context::{CallContext, LazyArguments, Phase};
 pub use function::{Function, Parameter, Returns};
 
 /// Each family's title and functions.
-pub static FAMILIES: &[(&str, &[Function])] = &[("Conversion", conversion::FUNCTIONS)];
+pub static FAMILIES: &[(&str, &[Function])] = &[
+    ("Numbers", numeric::FUNCTIONS),
+    ("Strings", string::FUNCTIONS),
+    ("Formatting", format::FUNCTIONS),
+    ("Regular expressions", pattern::FUNCTIONS),
+    ("Lists", list::FUNCTIONS),
+    ("Searching and testing", search::FUNCTIONS),
+    ("Maps", mapping::FUNCTIONS),
+    ("Sets", set::FUNCTIONS),
+    ("Encodings", encoding::FUNCTIONS),
+    ("Files and templates", filesystem::FUNCTIONS),
+    ("Dates and times", time::FUNCTIONS),
+    ("Hashes and cryptography", crypto::FUNCTIONS),
+    ("Networks", network::FUNCTIONS),
+    ("Types, marks and errors", conversion::FUNCTIONS),
+];
 
 /// The function called `name`, which has no `core::` before it. Terraform offers `type` in its console only.
 pub fn lookup(name: &str) -> Option<&'static Function> {

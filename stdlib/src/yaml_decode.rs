@@ -1,0 +1,162 @@
+//! `yamldecode`: the parser's events become values, with Terraform's reading of bare scalars.
+
+use std::collections::HashMap;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use simulate_value::{Number, Type, Value, convert};
+
+use crate::call::fail;
+use crate::encoding::from_base64;
+use crate::function::Outcome;
+use crate::timestamp::Timestamp;
+use crate::{Call, CallError, limits};
+
+pub(crate) fn yamldecode(call: &Call) -> Outcome {
+    let text = call.text(0).strip_prefix('\u{feff}').unwrap_or(call.text(0));
+    if text.contains(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c)) {
+        return fail("YAML may not hold control characters");
+    }
+    let mut reader = Reader { call, parser: Parser::new_from_str(text), anchors: HashMap::new(), line: 1 };
+    let (Event::StreamStart, Event::DocumentStart(_)) = (reader.next()?, reader.next()?) else {
+        return fail("the text holds no YAML document");
+    };
+    let first = reader.next()?;
+    let value = reader.node(first, 0)?;
+    match (reader.next()?, reader.next()?) {
+        (Event::DocumentEnd, Event::StreamEnd) => Ok(value),
+        _ => reader.refuse("only one document is allowed"),
+    }
+}
+
+struct Reader<'a> {
+    call: &'a Call<'a>,
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, Value>,
+    line: usize,
+}
+
+/// The name of a standard tag, such as `str`; empty for no tag.
+fn tag_name(tag: Option<&Tag>) -> String {
+    let Some(tag) = tag else { return String::new() };
+    let full = [&*tag.handle, &*tag.suffix].concat();
+    full.strip_prefix("tag:yaml.org,2002:").map_or_else(|| format!("!{full}"), String::from)
+}
+
+impl<'a> Reader<'a> {
+    fn refuse<T>(&self, problem: &str) -> Outcome<T> {
+        fail(format!("at line {} of the YAML, {problem}", self.line))
+    }
+
+    fn next(&mut self) -> Outcome<Event<'a>> {
+        let Some(result) = self.parser.next_event() else { return Ok(Event::StreamEnd) };
+        let (event, span) = result.map_err(|error| match error.info().contains("recursion limit") {
+            true => CallError::Unsupported("the YAML is nested too deeply for simulate".into()),
+            false => CallError::Failed(self.call.explain("the YAML is not valid", error)),
+        })?;
+        self.line = span.start.line();
+        Ok(event)
+    }
+
+    fn node(&mut self, event: Event, depth: usize) -> Outcome {
+        limits::check_depth(depth)?;
+        let (anchor, value) = match event {
+            Event::Alias(anchor) => {
+                return self
+                    .anchors
+                    .get(&anchor)
+                    .cloned()
+                    .map_or_else(|| self.refuse("an alias refers to what holds it"), Ok);
+            }
+            Event::Scalar(text, style, anchor, tag) => (anchor, self.scalar(&text, style, &tag_name(tag.as_deref()))?),
+            Event::SequenceStart(anchor, tag) if matches!(&*tag_name(tag.as_deref()), "" | "seq") => {
+                (anchor, self.sequence(depth)?)
+            }
+            Event::MappingStart(anchor, tag) if matches!(&*tag_name(tag.as_deref()), "" | "map") => {
+                (anchor, self.mapping(depth)?)
+            }
+            _ => return self.refuse("the tag is not one that Terraform reads"),
+        };
+        // Aliases share their values, so a short text can stand for a huge one.
+        limits::check_values(value.weight())?;
+        limits::check_depth(value.depth())?;
+        if anchor != 0 {
+            self.anchors.insert(anchor, value.clone());
+        }
+        Ok(value)
+    }
+
+    fn sequence(&mut self, depth: usize) -> Outcome {
+        let mut elements = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd => return Ok(Value::tuple(elements)),
+                event => elements.push(self.node(event, depth + 1)?),
+            }
+        }
+    }
+
+    fn mapping(&mut self, depth: usize) -> Outcome {
+        let mut entries = Vec::new();
+        loop {
+            let key = match self.next()? {
+                Event::MappingEnd => return Ok(Value::object(entries)),
+                Event::Scalar(text, style, _, tag) => self.scalar(&text, style, &tag_name(tag.as_deref()))?,
+                _ => Value::NULL,
+            };
+            let Some(key) = convert(&key, &Type::String).ok().and_then(|key| key.as_shared_str().cloned()) else {
+                return self.refuse("a key must be a string, a number or a bool");
+            };
+            let event = self.next()?;
+            let value = self.node(event, depth + 1)?;
+            match (&*key, value.as_mapping()) {
+                ("<<", Some(merged)) => entries.extend_from_slice(merged),
+                ("<<", None) => return self.refuse("only a single mapping can be merged with <<"),
+                _ => entries.push((key, value)),
+            }
+            limits::check_values(entries.len())?;
+        }
+    }
+
+    fn scalar(&self, text: &str, style: ScalarStyle, tag: &str) -> Outcome {
+        let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
+        let could_be_other =
+            text.is_empty() || text.starts_with(|c: char| c.is_ascii_digit() || "+-.~yYnNtTfFoO".contains(c));
+        let value = match tag {
+            "str" => Some(text.into()),
+            "binary" => from_base64(text).map(|_| text.into()),
+            "" | "bool" | "int" | "float" | "null" | "timestamp" if is_quoted && could_be_other => Some(text.into()),
+            "" if matches!(text, ".nan" | ".NaN" | ".NAN") => None,
+            // Terraform reads a block scalar as a bare one, and then turns it back into a string.
+            "" if style != ScalarStyle::Plain => {
+                convert(&bare(text).unwrap_or_else(|| text.into()), &Type::String).ok()
+            }
+            "" => bare(text).or_else(|| Some(text.into())),
+            "bool" | "timestamp" => bare(text),
+            "int" | "float" => bare(text).or_else(|| Number::parse(&text.replace('_', "")).map(Value::from)),
+            "null" => bare(text).or(Some(Value::NULL)),
+            _ => return self.refuse("the tag is not one that Terraform reads"),
+        };
+        value.map_or_else(|| self.refuse("the scalar is not a number, or does not suit its tag"), Ok)
+    }
+}
+
+/// What an unquoted scalar means, if not itself.
+fn bare(text: &str) -> Option<Value> {
+    let in_base = |prefix: &str, base: u32| {
+        let digits = text.strip_prefix(prefix).filter(|digits| !digits.starts_with('+'))?;
+        Number::from_big_integer(u64::from_str_radix(digits, base).ok()?.into())
+    };
+    Some(match text {
+        "" | "~" | "null" | "Null" | "NULL" => Value::NULL,
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => true.into(),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => false.into(),
+        ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Number::infinity(false).into(),
+        "-.inf" | "-.Inf" | "-.INF" => Number::infinity(true).into(),
+        _ if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => return None,
+        _ => {
+            let decimal = || Number::parse(text).filter(|_| text.chars().all(|c| "0123456789+-.eE".contains(c)));
+            let number = in_base("0x", 16).or_else(|| in_base("0o", 8)).or_else(decimal);
+            return number.map(Value::from).or_else(|| Some(Timestamp::parse_yaml(text)?.to_string().into()));
+        }
+    })
+}

@@ -9,6 +9,7 @@ mod moment;
 pub mod pack;
 mod packed;
 mod proposed;
+mod utility;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,9 +19,26 @@ use simulate_value::{Path, Value};
 
 pub use proposed::proposed_new;
 
-use crate::addr::{InstanceAddress, Mode};
+use crate::addr::{InstanceAddress, Mode, ProviderSource};
 use crate::host::Host;
 use crate::schema::{Block, Schema};
+use crate::version::{Constraints, Version};
+
+/// The provider that plans from the best pack for `source`; `None` if there is no pack, and an error if a pack file
+/// is unreadable.
+pub fn with_pack(
+    source: &ProviderSource,
+    wanted: &Constraints,
+    locked: Option<&Version>,
+    host: &dyn Host,
+) -> Result<Option<Rc<dyn Provider>>, String> {
+    let Some(pack) = pack::select(source, wanted, locked, host)? else { return Ok(None) };
+    let rules: Rc<dyn packed::Rules> = match &*pack.source.name {
+        "aws" => Rc::new(aws::Aws::new(pack.version.major())),
+        _ => Rc::new(utility::Utility { now: host.now() }),
+    };
+    Ok(Some(Rc::new(packed::Packed { pack, rules })))
+}
 
 /// A provider's complaint. The walk finds its place in the source.
 #[derive(Clone, Debug, PartialEq)]

@@ -59,7 +59,7 @@ fn proposed_nested(nesting: Nesting, schema: &Block, prior: &Value, config: &Val
 }
 
 /// Whether `prior` differs from `config` only where a provider may fill in values.
-fn could_come_from(schema: &Block, prior: &Value, config: &Value) -> bool {
+pub(super) fn could_come_from(schema: &Block, prior: &Value, config: &Value) -> bool {
     if prior.as_mapping().is_none() || config.as_mapping().is_none() {
         return prior == config;
     }

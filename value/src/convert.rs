@@ -17,7 +17,9 @@ impl ConvertError {
         ConvertError { path: Path::default(), message: message.into() }
     }
 
-    pub(crate) fn inside(mut self, step: Step) -> ConvertError {
+    /// The same error, as seen from the value that holds this one at `step`.
+    #[must_use]
+    pub fn inside(mut self, step: Step) -> ConvertError {
         self.path.0.insert(0, step);
         self
     }

@@ -2,3 +2,78 @@
 
 pub mod account;
 pub mod arn;
+mod configure;
+mod rules;
+
+use std::rc::Rc;
+
+use simulate_value::Value;
+
+use account::Account;
+use configure::IgnoredTags;
+
+use super::packed::{Draft, Habit, Rules};
+use super::{Answer, ApplyRequest, ConfigureRequest, Outcome, Problem, ReadRequest};
+use crate::addr::Mode;
+use crate::schema::Block;
+
+#[derive(Clone)]
+pub struct Aws {
+    major_version: u64,
+    account: Account,
+    ignored_tags: IgnoredTags,
+}
+
+impl Aws {
+    pub fn new(major_version: u64) -> Aws {
+        Aws { major_version, account: Account::default(), ignored_tags: IgnoredTags::default() }
+    }
+
+    /// Version 6 gave nearly every type a `region` argument.
+    fn has_region_argument(&self) -> bool {
+        self.major_version >= 6
+    }
+}
+
+impl Rules for Aws {
+    fn configure(&self, request: &ConfigureRequest) -> Outcome<Rc<dyn Rules>> {
+        let (account, ignored_tags) = (configure::account(request)?, IgnoredTags::new(request));
+        Ok(Rc::new(Aws { major_version: self.major_version, account, ignored_tags }))
+    }
+
+    fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
+        if mode == Mode::Managed { rules::validate(type_name, config) } else { Vec::new() }
+    }
+
+    fn habits(&self, type_name: &str) -> Vec<Habit> {
+        rules::habits(type_name, self.major_version)
+    }
+
+    fn adjust(&self, draft: &mut Draft) {
+        if self.has_region_argument() {
+            rules::plan_region(draft, &self.account);
+        }
+        rules::plan_tags(draft, &self.account.default_tags, &self.ignored_tags);
+    }
+
+    fn upgrade(&self, object: Value) -> Value {
+        match object.get("region") {
+            Some(region) if region.is_null() && self.has_region_argument() => {
+                object.with_attribute("region", self.account.region.as_str().into())
+            }
+            _ => object,
+        }
+    }
+
+    fn apply(&self, _schema: &Block, _request: &ApplyRequest) -> Outcome<Value> {
+        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet apply this resource.")])
+    }
+
+    fn read(&self, _schema: &Block, _request: &ReadRequest) -> Outcome<Answer> {
+        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet read this data source.")])
+    }
+
+    fn import(&self, _schema: &Block, _request: &ApplyRequest, _id: &str) -> Outcome<Value> {
+        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet import this resource.")])
+    }
+}

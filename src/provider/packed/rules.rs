@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use simulate_value::Value;
 
+use super::{Draft, Habit};
 use crate::addr::Mode;
 use crate::provider::{Answer, ApplyRequest, ConfigureRequest, Outcome, Problem, ReadRequest};
 use crate::schema::Block;
@@ -16,6 +17,19 @@ pub trait Rules {
     /// Checks of arguments beyond the pack's.
     fn validate(&self, _mode: Mode, _type_name: &str, _config: &Value) -> Vec<Problem> {
         Vec::new()
+    }
+
+    /// What a resource type does beyond its pack's facts.
+    fn habits(&self, _type_name: &str) -> Vec<Habit> {
+        Vec::new()
+    }
+
+    /// What the provider does to the plan of every type, before the type's own [`Habit::Adjust`].
+    fn adjust(&self, _draft: &mut Draft) {}
+
+    /// Fills in what an object from an older provider lacks and a refresh would supply.
+    fn upgrade(&self, object: Value) -> Value {
+        object
     }
 
     /// See [`Provider::apply`](crate::provider::Provider::apply).

@@ -1,0 +1,349 @@
+//! Planning as resources on the old plugin SDK do it.
+//!
+//! That SDK compares flattened text, so it does not tell null from empty, and it loses the shape of a list or map
+//! that holds an unknown. Whatever it sees no difference in keeps its prior spelling.
+
+use simulate_value::{Kind, Path, Step, Str, Type, Value};
+
+use super::fields::{equivalent, is_zero};
+use super::member::{Findings, Member};
+use super::{Edit, Habit};
+use crate::provider::pack::{BlockFacts, Effect, TypeFacts};
+use crate::provider::{Outcome, PlanRequest, Problem};
+use crate::schema::Block;
+
+pub fn plan(learned: &TypeFacts, habits: &[Habit], request: &PlanRequest) -> Outcome<(Value, Findings)> {
+    refuse_null_elements(request.config)?;
+    let mut planner = Planner {
+        request,
+        top_facts: &learned.facts,
+        habits,
+        path: Path::default(),
+        set_depth: None,
+        inherited: Vec::new(),
+        findings: Findings::default(),
+    };
+    let planned = planner.object(&learned.schema.block, &learned.facts, request.prior, request.proposed);
+    Ok((planned, planner.findings))
+}
+
+/// The prior object if `planned` differs from it in nothing that counts. New timeouts alone do not.
+pub fn settle(prior: &Value, planned: Value) -> Value {
+    let is_same = |(name, new): &(Str, Value)| &**name == "timeouts" || equivalent(prior.get_or_null(name), new);
+    if !prior.is_null() && planned.entries().iter().all(is_same) { prior.clone() } else { planned }
+}
+
+fn refuse_null_elements(config: &Value) -> Outcome<()> {
+    let mut problems = Vec::new();
+    config.visit(&mut |path, value| {
+        if value.elements().iter().any(Value::is_null) {
+            let detail = "This argument takes no null elements. Remove them, for example with compact().";
+            problems.push(Problem::error("Null value found in list value", detail).at(path.clone()));
+        }
+        true
+    });
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}
+
+struct Planner<'a> {
+    request: &'a PlanRequest<'a>,
+    top_facts: &'a BlockFacts,
+    habits: &'a [Habit],
+    path: Path,
+    /// The length of the path to the outermost set that is being planned. Replace paths end there.
+    set_depth: Option<usize>,
+    /// The tests of enclosing blocks for edits that are no change.
+    inherited: Vec<fn(&Edit) -> bool>,
+    findings: Findings,
+}
+
+impl Planner<'_> {
+    fn is_create(&self) -> bool {
+        self.request.prior.is_null()
+    }
+
+    fn in_set(&self) -> bool {
+        self.set_depth.is_some()
+    }
+
+    fn inside<T>(&mut self, step: Step, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.path.0.push(step);
+        let result = work(self);
+        self.path.0.pop();
+        result
+    }
+
+    fn note(&mut self, member: &Member, replaces: Option<bool>) {
+        if !self.is_create() {
+            self.findings.note(member, &self.path[..self.set_depth.unwrap_or(self.path.len())], replaces);
+        }
+    }
+
+    fn note_change(&mut self, member: &Member, old: &Value, new: &Value) {
+        let is_unset = |value: &Value| is_zero(value) && value.as_bool().is_none() && value.as_number().is_none();
+        self.note(member, member.replaces(old, new, is_unset));
+    }
+
+    fn is_ignored(&self, old: &Value, new: &Value) -> bool {
+        let PlanRequest { prior, config, proposed, .. } = self.request;
+        let edit = Edit { path: &self.path, old, new, prior, config, proposed, facts: self.top_facts };
+        self.inherited.iter().any(|is_ignored| is_ignored(&edit))
+    }
+
+    /// Either object may be null: `old` if the block is new, and `new` if it is going.
+    fn object(&mut self, schema: &Block, facts: &BlockFacts, old: &Value, new: &Value) -> Value {
+        let shape = if new.is_null() { schema.empty_value() } else { new.clone() };
+        shape.map_members(|step, given| {
+            let name = step.name().unwrap_or_default();
+            let before = old.get(name).cloned().unwrap_or_else(|| Value::null(given.ty()));
+            self.inside(step.clone(), |planner| {
+                let member = Member::new(schema, facts.of(name), planner.habits, &planner.path);
+                let outer = planner.inherited.len();
+                planner.inherited.extend(member.habits.iter().filter_map(|habit| match habit {
+                    Habit::IgnoredIf(_, test) => Some(*test),
+                    _ => None,
+                }));
+                let planned = planner.member(&member, &before, given);
+                planner.inherited.truncate(outer);
+                planned
+            })
+        })
+    }
+
+    fn member(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
+        let ty = given.ty();
+        let planned = match ty {
+            _ if member.attribute.is_some_and(|attribute| attribute.write_only) => return Value::null(ty),
+            Type::List(_) | Type::Set(_) | Type::Map(_) => self.collection(member, old, given),
+            _ if ty.is_primitive() => self.primitive(member, old, given),
+            // Only `timeouts` is a lone object, and it is passed through.
+            _ => return given.clone(),
+        };
+        match planned.is_null() {
+            true if !given.is_known() => plain_unknown(given),
+            true if self.is_create() && member.is_computed() && member.default().is_none() => Value::unknown(ty),
+            true if member.attribute.is_none() => empty(&ty),
+            _ => planned,
+        }
+    }
+
+    fn primitive(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
+        let is_text = given.ty() == Type::String;
+        let is_blank = |value: &Value| value.is_null() || value.as_str() == Some("");
+        let default = || member.default().filter(|_| !member.is_computed() || self.is_create());
+        let new = member.rewritten(if given.is_null() { default().unwrap_or(given.clone()) } else { given.clone() });
+        let is_required = member.attribute.is_some_and(|attribute| attribute.required);
+        let is_spelt_out = is_text && (self.in_set() || is_required || given.as_str() == Some(""));
+        let unchanged = || if old.is_null() && is_spelt_out { Value::from("") } else { old.clone() };
+
+        if member.is_computed() && is_blank(&new) {
+            let is_fresh = is_blank(old) && (self.is_create() || self.in_set()) && member.default().is_none();
+            if !is_fresh {
+                return unchanged();
+            }
+            self.note_change(member, old, &Value::unknown(given.ty()));
+            return Value::unknown(given.ty());
+        }
+        let is_removed = new.is_null() && !old.is_null();
+        let is_same = *old == new || (is_blank(old) && is_blank(&new)) || (is_removed && is_zero(old));
+        if is_same {
+            return if is_removed && self.in_set() { new } else { unchanged() };
+        }
+        if (new.is_known() && member.means_the_same(old, &new)) || self.is_ignored(old, &new) {
+            return if member.is_computed() && old.is_null() { old.clone() } else { unchanged() };
+        }
+        self.note_change(member, old, &new);
+        if new.is_known() { new } else { plain_unknown(&new) }
+    }
+
+    fn collection(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
+        let ty = given.ty();
+        let is_absent = given.is_null() || (member.attribute.is_none() && is_zero(given));
+        if member.is_computed() && (is_absent || (is_zero(given) && old.is_null())) {
+            return match member.default() {
+                Some(default) if self.is_create() => default,
+                _ if old.is_null() && !self.is_ignored(old, given) => self.left_to_provider(member, old, given),
+                _ => old.clone(),
+            };
+        }
+        if member.is_read_only() {
+            return old.clone();
+        }
+        let inner = if is_zero(old) && is_zero(given) { None } else { member.legacy_inner() };
+        let is_shapeless = match inner {
+            Some(_) => !given.is_known() || given.elements().iter().any(|element| !element.is_known()),
+            None => !given.is_wholly_known(),
+        };
+        if is_shapeless {
+            return self.shapeless(member, old, given);
+        }
+        match (inner, &ty) {
+            (Some(inner), Type::Set(_)) => self.set_of_objects(member, &inner, old, given),
+            (Some(inner), _) => self.list_of_objects(member, &inner, old, given),
+            (None, _) => self.primitives(member, old, given),
+        }
+    }
+
+    fn left_to_provider(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
+        let is_list = matches!(given.ty(), Type::List(_));
+        if given.is_null() || is_list || member.attribute.is_none() || member.legacy_inner().is_none() {
+            return Value::unknown(given.ty());
+        }
+        self.note_change(member, old, given);
+        given.clone()
+    }
+
+    /// A collection that is unknown, or that the SDK takes as unknown because an element is.
+    fn shapeless(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
+        let unknown = plain_unknown(given);
+        let is_overlooked = !given.is_known()
+            && member.is_computed()
+            && !old.is_null()
+            && matches!(given.ty(), Type::Set(_))
+            && !matches!(member.facts.to_unknown, Effect::Update | Effect::Replace);
+        if is_overlooked || self.is_ignored(old, &unknown) {
+            return old.clone();
+        }
+        match member.attribute {
+            Some(_) => self.note_change(member, old, &unknown),
+            None => self.note(member, member.block_replaces(true)),
+        }
+        unknown
+    }
+
+    fn primitives(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
+        let ty = given.ty();
+        let new = match ty.element() {
+            _ if given.is_null() => empty(&ty),
+            Some(element) if matches!(ty, Type::Map(_)) => {
+                Value::map(element.clone(), given.entries().iter().filter(|(_, value)| !value.is_null()).cloned())
+            }
+            _ => given.map_members(|_, element| member.rewritten(element.clone())),
+        };
+        let same_element = |(step, new): (Step, &Value)| {
+            old.member(&step).is_some_and(|old| old == new || member.means_the_same(old, new))
+        };
+        let is_same = (is_zero(old) && is_zero(&new))
+            || (old.length_range() == new.length_range() && new.members().all(same_element));
+        if is_same || self.is_ignored(old, &new) {
+            let is_spelt_out = match ty {
+                Type::List(_) => self.in_set() || (!given.is_null() && is_zero(given)),
+                Type::Set(_) => self.in_set(),
+                _ => false,
+            };
+            return if old.is_null() && is_spelt_out { empty(&ty) } else { old.clone() };
+        }
+        self.note_change(member, old, &new);
+        new
+    }
+
+    fn list_of_objects(&mut self, member: &Member, schema: &Block, old: &Value, given: &Value) -> Value {
+        let facts = &member.facts.inner;
+        let (before, after) = (old.elements(), given.elements());
+        if !self.in_set() && self.reads_the_same(member, old, given) {
+            return old.clone();
+        }
+        let lingers = after.is_empty()
+            && before.len() == 1
+            && (member.facts.remove == Effect::Nothing && member.facts.add != Effect::Nothing
+                || member.has(|habit| matches!(habit, Habit::Lingers(_))));
+        let keeps_length = before.len() == after.len() || lingers || self.is_ignored(old, given);
+        if !keeps_length {
+            self.note(member, member.block_replaces(after.len() > before.len()));
+        }
+        let mut planned = Vec::new();
+        for index in 0..before.len().max(after.len()) {
+            let [old, new] = [before, after].map(|blocks| blocks.get(index).cloned().unwrap_or(Value::NULL));
+            planned.push(self.inside(Step::Index(index), |planner| planner.object(schema, facts, &old, &new)));
+        }
+        planned.truncate(if keeps_length { before.len() } else { after.len() });
+        Value::list(schema.ty(), planned)
+    }
+
+    fn set_of_objects(&mut self, member: &Member, schema: &Block, old: &Value, given: &Value) -> Value {
+        let facts = &member.facts.inner;
+        let mut going: Vec<&Value> = old.elements().iter().collect();
+        let mut pairs = Vec::new();
+        for new in given.elements() {
+            let position = going.iter().position(|old| self.is_same_element(member, schema, old, new));
+            pairs.push((position.map(|position| going.remove(position)), new));
+        }
+        let is_same = going.is_empty() && pairs.iter().all(|(old, _)| old.is_some());
+        if (is_same && !self.in_set()) || self.is_ignored(old, given) {
+            return old.clone();
+        }
+        if pairs.len() != old.elements().len() {
+            self.note(member, member.block_replaces(pairs.len() > old.elements().len()));
+        }
+        let outer = self.set_depth;
+        self.set_depth = outer.or(Some(self.path.len()));
+        for old in going {
+            self.object(schema, facts, old, &Value::NULL);
+        }
+        let plan_pair = |(old, new): (Option<&Value>, _)| self.object(schema, facts, old.unwrap_or(&Value::NULL), new);
+        let planned = Value::set(schema.ty(), pairs.into_iter().map(plan_pair).collect::<Vec<_>>());
+        self.set_depth = outer;
+        planned
+    }
+
+    /// Whether the SDK reads the same from the prior value and from the configuration with its defaults.
+    fn reads_the_same(&mut self, member: &Member, old: &Value, given: &Value) -> bool {
+        if !given.is_wholly_known() {
+            return false;
+        }
+        let Some(schema) = (if is_zero(given) { None } else { member.legacy_inner() }) else {
+            let default = || member.default().filter(|_| given.is_null() && !member.is_computed());
+            return equivalent(old, &member.rewritten(default().unwrap_or_else(|| given.clone())));
+        };
+        let (before, after) = (old.elements(), given.elements());
+        before.len() == after.len()
+            && match given.kind() {
+                Kind::Set(_) => {
+                    after.iter().all(|new| before.iter().any(|old| self.is_same_element(member, &schema, old, new)))
+                }
+                _ => before.iter().zip(after).all(|(old, new)| self.is_same_element(member, &schema, old, new)),
+            }
+    }
+
+    fn is_same_element(&mut self, outer: &Member, schema: &Block, old: &Value, new: &Value) -> bool {
+        let identity = outer.habits.iter().find_map(|habit| match habit {
+            Habit::Identity(_, names) => Some(*names),
+            _ => None,
+        });
+        new.is_wholly_known()
+            && new.members().all(|(step, given)| {
+                let name = step.name().unwrap_or_default();
+                if identity.is_some_and(|names| names.split(' ').all(|other| other != name)) {
+                    return true;
+                }
+                let before = old.get_or_null(name);
+                self.inside(step.clone(), |planner| {
+                    let member = Member::new(schema, outer.facts.inner.of(name), planner.habits, &planner.path);
+                    member.is_read_only()
+                        || planner.reads_the_same(&member, before, given)
+                        || (identity.is_some() && is_same_but_for_form(&member, before, given))
+                })
+            })
+    }
+}
+
+/// A set that has its own idea of identity also overlooks the order of lists in its elements.
+fn is_same_but_for_form(member: &Member, old: &Value, new: &Value) -> bool {
+    let (before, after) = (old.elements(), new.elements());
+    let is_reordered = before.iter().all(|one| after.contains(one)) && after.iter().all(|one| before.contains(one));
+    if new.ty().is_primitive() { member.means_the_same(old, new) } else { !after.is_empty() && is_reordered }
+}
+
+/// The SDK drops refinements.
+fn plain_unknown(value: &Value) -> Value {
+    Value::unknown(value.ty()).with_origin(value.first_origin())
+}
+
+pub fn empty(ty: &Type) -> Value {
+    match ty {
+        Type::List(element) => Value::list((**element).clone(), []),
+        Type::Set(element) => Value::set((**element).clone(), []),
+        Type::Map(element) => Value::map::<Str>((**element).clone(), []),
+        _ => Value::null(ty.clone()),
+    }
+}

@@ -1,0 +1,43 @@
+//! The providers that need no account: random, null, tls, local, time and cloudinit. Any other provider with a pack
+//! is served from here too, with no rules of its own.
+
+mod rules;
+
+use std::rc::Rc;
+
+use simulate_value::Value;
+
+use super::packed::{Draft, Habit, Rules};
+use super::{Answer, ApplyRequest, ConfigureRequest, Outcome, Problem, ReadRequest};
+use crate::schema::Block;
+
+pub struct Utility {
+    /// Seconds since 1970.
+    pub now: i64,
+}
+
+impl Rules for Utility {
+    fn configure(&self, request: &ConfigureRequest) -> Outcome<Rc<dyn Rules>> {
+        Ok(Rc::new(Utility { now: request.host.now() }))
+    }
+
+    fn habits(&self, type_name: &str) -> Vec<Habit> {
+        rules::habits(type_name).to_vec()
+    }
+
+    fn adjust(&self, draft: &mut Draft) {
+        rules::renew_certificate(draft, self.now);
+    }
+
+    fn apply(&self, _schema: &Block, _request: &ApplyRequest) -> Outcome<Value> {
+        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet apply this resource.")])
+    }
+
+    fn read(&self, _schema: &Block, _request: &ReadRequest) -> Outcome<Answer> {
+        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet read this data source.")])
+    }
+
+    fn import(&self, _schema: &Block, _request: &ApplyRequest, _id: &str) -> Outcome<Value> {
+        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet import this resource.")])
+    }
+}

@@ -1,0 +1,102 @@
+//! What probing cannot learn about how the utility providers plan.
+
+use crate::provider::moment::Moment;
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Fields};
+
+pub fn habits(type_name: &str) -> &'static [Habit] {
+    match type_name {
+        "null_resource" => &[InPlace("triggers"), Adjust(|draft| replace_for_values(draft, "triggers"))],
+        "random_string" | "random_password" => &[InPlace("keepers"), Adjust(keepers), Adjust(digits)],
+        "time_static" => &[Adjust(given_time)],
+        "time_offset" => &[Adjust(moved_offset)],
+        "time_rotating" => &[Adjust(moved_rotation)],
+        _ if type_name.starts_with("random_") => &[InPlace("keepers"), Adjust(keepers)],
+        _ => &[],
+    }
+}
+
+fn keepers(draft: &mut Draft) {
+    replace_for_values(draft, "keepers");
+}
+
+/// Keys whose value is null do not count.
+fn replace_for_values(draft: &mut Draft, name: &str) {
+    let (old, new) = (draft.prior.field(name), draft.field(name));
+    let [before, after] = [old, new].map(|map| map.entries().iter().filter(|(_, value)| !value.is_null()));
+    let differs = !new.is_known() || !before.eq(after);
+    draft.replace_if(name, differs);
+}
+
+/// `number` is the old name of `numeric`, and each follows the other.
+fn digits(draft: &mut Draft) {
+    for (written, other) in [("number", "numeric"), ("numeric", "number")] {
+        let value = draft.config.field(written);
+        if !value.is_null() && draft.config.field(other).is_null() {
+            draft.set(other, value.clone());
+            draft.replace_if(other, true);
+        }
+    }
+}
+
+/// A certificate is replaced once it is within `early_renewal_hours` of its end.
+pub fn renew_certificate(draft: &mut Draft, now: i64) {
+    if !matches!(draft.type_name, "tls_self_signed_cert" | "tls_locally_signed_cert") {
+        return;
+    }
+    let Some(end) = Moment::parse(draft.prior.text("validity_end_time")) else { return };
+    if end.unix.saturating_sub(draft.int("early_renewal_hours").saturating_mul(3600)) <= now {
+        draft.recompute("ready_for_renewal");
+        draft.replace_if("ready_for_renewal", true);
+    }
+}
+
+fn given_time(draft: &mut Draft) {
+    if let Some(moment) = Moment::parse(draft.config.text("rfc3339")).filter(|_| draft.changes("rfc3339")) {
+        set_parts(draft, moment);
+        draft.set("id", moment.to_string());
+    }
+}
+
+fn moved_offset(draft: &mut Draft) {
+    if !draft.updates("offset_years offset_months offset_days offset_hours offset_minutes offset_seconds base_rfc3339")
+    {
+        return;
+    }
+    let written = draft.config.field("base_rfc3339");
+    let base = if written.is_null() { draft.prior.field("base_rfc3339") } else { written };
+    let Some(start) = base.as_str().and_then(Moment::parse) else { return };
+    let moment = shifted(draft, start, "offset");
+    set_parts(draft, moment);
+    draft.set("base_rfc3339", start.to_string());
+    draft.set("rfc3339", moment.to_string());
+    draft.set("id", start.to_string());
+}
+
+fn moved_rotation(draft: &mut Draft) {
+    if !draft.updates("rotation_years rotation_months rotation_days rotation_hours rotation_minutes") {
+        return;
+    }
+    let Some(start) = Moment::parse(draft.prior.text("rfc3339")) else { return };
+    let moment = Moment::parse(draft.config.text("rotation_rfc3339")).unwrap_or(shifted(draft, start, "rotation"));
+    set_parts(draft, moment);
+    draft.set("rotation_rfc3339", moment.to_string());
+    draft.keep("rfc3339");
+    draft.keep("id");
+}
+
+fn shifted(draft: &Draft, start: Moment, prefix: &str) -> Moment {
+    // Far past any year that RFC 3339 can write, and far from overflow.
+    let amount = |unit| draft.int(&format!("{prefix}_{unit}")).clamp(-1 << 40, 1 << 40);
+    let seconds = amount("hours") * 3600 + amount("minutes") * 60 + amount("seconds");
+    let by_days = start.plus_seconds(amount("days") * 86400);
+    by_days.plus_months(amount("months")).plus_months(amount("years") * 12).plus_seconds(seconds)
+}
+
+fn set_parts(draft: &mut Draft, moment: Moment) {
+    let ((year, month, day), (hour, minute, second)) = (moment.date(), moment.clock());
+    let names = ["year", "month", "day", "hour", "minute", "second", "unix"];
+    for (name, part) in names.into_iter().zip([year, month, day, hour, minute, second, moment.unix]) {
+        draft.set(name, part);
+    }
+}

@@ -1,7 +1,8 @@
 //! The outside world: files, environment and clock. Everything else in the library is pure.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// A name in a directory.
@@ -104,4 +105,67 @@ impl Host for SystemHost {
     fn now(&self) -> i64 {
         SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64)
     }
+}
+
+/// Files held in memory, with no environment and a clock that stands at 1970.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryHost {
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl MemoryHost {
+    /// Adds a file, by its path from the root module.
+    #[must_use]
+    pub fn with_file(mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> MemoryHost {
+        self.files.insert(self.absolute(path.as_ref()), contents.into());
+        self
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        clean_path(&self.root().join(path))
+    }
+}
+
+impl Host for MemoryHost {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.files.get(&self.absolute(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, directory: &Path) -> io::Result<Vec<DirectoryEntry>> {
+        let directory = self.absolute(directory);
+        let entry = |file: &PathBuf| {
+            let mut rest = file.strip_prefix(&directory).ok()?.iter();
+            Some(DirectoryEntry {
+                name: rest.next()?.to_string_lossy().into_owned(),
+                is_directory: rest.next().is_some(),
+            })
+        };
+        let entries: BTreeSet<DirectoryEntry> = self.files.keys().filter_map(entry).collect();
+        if entries.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(entries.into_iter().collect()) }
+    }
+
+    fn is_directory(&self, path: &Path) -> io::Result<bool> {
+        if self.files.contains_key(&self.absolute(path)) { Ok(false) } else { self.list(path).map(|_| true) }
+    }
+
+    fn root(&self) -> PathBuf {
+        PathBuf::from("/module")
+    }
+
+    fn now(&self) -> i64 {
+        0
+    }
+}
+
+/// Resolves `.` and `..` by the text alone, as Terraform does for module paths.
+pub(crate) fn clean_path(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if clean.file_name().is_some() => drop(clean.pop()),
+            other => clean.push(other),
+        }
+    }
+    clean
 }

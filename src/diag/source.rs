@@ -1,0 +1,152 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::Diagnostic;
+use crate::host::Host;
+
+/// Larger source files are refused, so that offsets fit in 32 bits with room to spare.
+const LARGEST_SOURCE: usize = 64 << 20;
+
+/// A named text: a file, a flag's value or a line of the console.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
+        let mut text = text.into();
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Arc::new(Source { name: name.into(), text, line_starts: OnceLock::new() })
+    }
+
+    pub fn read(host: &dyn Host, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        let name = path.to_string_lossy();
+        let bytes = host.read(path).map_err(|e| Diagnostic::error("Failed to read file", format!("{name}: {e}.")))?;
+        if bytes.len() > LARGEST_SOURCE {
+            return Err(Diagnostic::unsupported(format!("{name} is larger than {} MB.", LARGEST_SOURCE >> 20)));
+        }
+        String::from_utf8(bytes).map(|text| Source::new(&*name, text)).map_err(|error| {
+            let readable =
+                Source::new(&*name, String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]));
+            Diagnostic::error("Invalid character encoding", format!("{name} is not UTF-8. Save it again as UTF-8."))
+                .at(&Span::new(&readable, readable.text.len(), readable.text.len()))
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts
+            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+    }
+
+    fn position(&self, byte: usize) -> Position {
+        let line = self.line_starts().partition_point(|start| *start <= byte);
+        let before = self.text.get(self.line_starts()[line - 1]..byte).unwrap_or_default();
+        Position { line, column: before.chars().count() + 1, byte }
+    }
+}
+
+/// A place in a source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    /// Counted from 0.
+    pub byte: usize,
+}
+
+/// A stretch of a source. It is displayed as `file:line`.
+#[derive(Clone)]
+pub struct Span {
+    source: Arc<Source>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(source: &Arc<Source>, start: usize, end: usize) -> Span {
+        Span { source: source.clone(), start: start as u32, end: end as u32 }
+    }
+
+    pub(crate) fn whole(source: &Arc<Source>) -> Span {
+        Span::new(source, 0, source.text.len())
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(&self, last: &Span) -> Span {
+        Span { end: last.end.max(self.start), ..self.clone() }
+    }
+
+    /// A part of this span, by offsets from its start.
+    pub(crate) fn part(&self, start: usize, end: usize) -> Span {
+        let offset = |by: usize| (self.start as usize + by).min(self.end as usize);
+        Span::new(&self.source, offset(start), offset(end))
+    }
+
+    pub(crate) fn contains(&self, other: &Span) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.start <= other.start && other.end <= self.end
+    }
+
+    /// The file's path from the root module.
+    pub fn file(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The source text that the span covers.
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.start as usize..self.end as usize).unwrap_or_default()
+    }
+
+    /// Where it starts.
+    pub fn start(&self) -> Position {
+        self.source.position(self.start as usize)
+    }
+
+    /// Just past where it ends.
+    pub fn end(&self) -> Position {
+        self.source.position(self.end as usize)
+    }
+
+    /// A line of the file, counted from 1, without its line ending.
+    pub(crate) fn line_text(&self, line: usize) -> &str {
+        let start = self.source.line_starts().get(line.wrapping_sub(1)).copied().unwrap_or(self.source.text.len());
+        self.source.text[start..].lines().next().unwrap_or_default()
+    }
+}
+
+impl PartialEq for Span {
+    fn eq(&self, other: &Span) -> bool {
+        (self.start, self.end, self.file()) == (other.start, other.end, other.file())
+    }
+}
+
+impl Eq for Span {}
+
+impl std::hash::Hash for Span {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.start, self.end, self.file()).hash(state);
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file(), self.start().line)
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

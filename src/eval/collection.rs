@@ -1,0 +1,188 @@
+//! Object constructors and `for` expressions.
+
+use std::collections::BTreeMap;
+
+use simulate_value::{Kind, Marks, Step, Str, Type, Value, convert};
+
+use super::Evaluator;
+use super::template::brief;
+use crate::diag::Span;
+use crate::origin::Cause;
+use crate::syntax::{Expr, For};
+
+/// The most results of one `for` expression, counted with all their parts.
+const HEAVIEST_RESULT: usize = super::HEAVIEST_VALUE;
+
+/// The keys and values that iterating over a collection gives. A set's elements are their own keys.
+pub fn iterate(collection: &Value) -> impl Iterator<Item = (Value, &Value)> {
+    collection.members().map(move |(step, member)| match step {
+        _ if matches!(collection.kind(), Kind::Set(_)) => (member.clone(), member),
+        Step::Index(index) => (Value::from(index), member),
+        Step::Attribute(name) | Step::Key(name) => (Value::from(name), member),
+    })
+}
+
+/// The results of a `for` expression so far.
+#[derive(Default)]
+struct Results {
+    elements: Vec<Value>,
+    groups: BTreeMap<Str, Vec<Value>>,
+    marks: Marks,
+    /// Each key, or each element if there are no keys, with the unknown filter that may drop it.
+    outline: Vec<(Value, Option<Value>)>,
+    is_unknown: bool,
+    weight: usize,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn object(&mut self, entries: &[(Expr, Expr)], span: &Span) -> Value {
+        let (mut keys, mut values, mut marks) = (Vec::new(), Vec::new(), Marks::NONE);
+        for (key, value) in entries {
+            keys.push(self.object_key(key).inspect(|key| marks |= key.marks()).unwrap_or_else(Value::dynamic));
+            values.push(self.value(value));
+        }
+        let result = match keys.iter().map(|key| key.as_shared_str().cloned()).collect::<Option<Vec<Str>>>() {
+            Some(names) => Value::object(names.into_iter().zip(values)),
+            None => self.caused(Value::dynamic(), || Cause::Entries {
+                span: span.clone(),
+                entries: keys.into_iter().map(|key| (key, None)).collect(),
+            }),
+        };
+        result.with_marks(marks)
+    }
+
+    fn object_key(&mut self, expr: &Expr) -> Option<Value> {
+        if expr.reference().is_some_and(|reference| reference.static_steps().len() == reference.steps.len()) {
+            let detail = format!("Write ({0}) to use its value as the key, or put {0} in quotes.", expr.span.text());
+            self.error(&expr.span, "Ambiguous attribute key", detail);
+            return None;
+        }
+        let key = self.checked(expr)?;
+        self.string_key(&key, expr, "Null value as key", "Incorrect key type")
+    }
+
+    fn string_key(&mut self, key: &Value, expr: &Expr, if_null: &str, if_mistyped: &str) -> Option<Value> {
+        match convert(key, &Type::String) {
+            _ if key.is_null() => self.error(&expr.span, if_null, "The key is null."),
+            Ok(key) => return Some(key),
+            Err(_) => self.error(&expr.span, if_mistyped, format!("The key is {}, and must be a string.", brief(key))),
+        };
+        None
+    }
+
+    pub(super) fn for_expression(&mut self, each: &For, span: &Span) -> Value {
+        let collection = self.value(&each.collection);
+        let unknown =
+            |evaluator: &Self| evaluator.derived(Value::dynamic(), span, &[&collection]).with_marks(collection.marks());
+        if collection.is_null() {
+            let detail = format!(
+                "{} is null. To take that as empty, use coalesce or a conditional.",
+                each.collection.span.text()
+            );
+            return self.error(&each.collection.span, "Iteration over null value", detail);
+        } else if collection.is_untyped() {
+            return unknown(self);
+        } else if collection.ty().is_primitive() {
+            let detail = format!("This is {}, and a for expression needs a collection.", brief(&collection));
+            return self.error(&each.collection.span, "Iteration over non-iterable value", detail);
+        } else if !self.filter_is_sound(each) {
+            return Value::dynamic();
+        } else if !collection.is_known() {
+            return unknown(self);
+        }
+        let mut results = Results { marks: collection.marks(), ..Results::default() };
+        let before = self.diagnostics.len();
+        for (key, value) in iterate(&collection) {
+            self.with_item(each, key, value.clone(), |evaluator| evaluator.iteration(each, &mut results));
+            if results.weight > HEAVIEST_RESULT || !self.refusals.is_empty() {
+                break;
+            }
+        }
+        let result = match (results.is_unknown, &each.key) {
+            (true, _) if self.failed_since(before) => Value::dynamic(),
+            (true, _) => {
+                self.caused(Value::dynamic(), || Cause::Entries { span: span.clone(), entries: results.outline })
+            }
+            (false, None) => Value::tuple(results.elements),
+            (false, Some(_)) => Value::object(results.groups.into_iter().map(|(key, mut values)| {
+                (key, values.pop_if(|_| !each.groups).unwrap_or_else(|| Value::tuple(values)))
+            })),
+        };
+        result.with_marks(results.marks)
+    }
+
+    fn with_item<T>(&mut self, each: &For, key: Value, value: Value, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.bindings.len();
+        self.bindings.extend(each.key_name.clone().map(|name| (name, key)));
+        self.bindings.push((each.value_name.clone(), value));
+        let result = work(self);
+        self.bindings.truncate(outer);
+        result
+    }
+
+    /// The filter is tried once with unknown items, so that it is checked even if there are none.
+    fn filter_is_sound(&mut self, each: &For) -> bool {
+        let Some(condition) = &each.condition else { return true };
+        let tracer = self.tracer.take();
+        let trial = self.with_item(each, Value::dynamic(), Value::dynamic(), |evaluator| evaluator.checked(condition));
+        self.tracer = tracer;
+        trial.is_some_and(|trial| self.filter(&trial, condition, "Condition is null").is_some())
+    }
+
+    fn filter(&mut self, value: &Value, condition: &Expr, if_null: &str) -> Option<Value> {
+        match convert(value, &Type::Bool) {
+            _ if value.is_null() => self.error(&condition.span, if_null, "The condition after \"if\" is null."),
+            Ok(flag) => return Some(flag),
+            Err(_) => self.error(
+                &condition.span,
+                INVALID_CONDITION,
+                format!("The condition is {}, and must be true or false.", brief(value)),
+            ),
+        };
+        None
+    }
+
+    fn iteration(&mut self, each: &For, results: &mut Results) {
+        if let Some(condition) = &each.condition {
+            let keeps = self.value(condition);
+            let keeps = self.filter(&keeps, condition, INVALID_CONDITION).unwrap_or_else(Value::dynamic);
+            results.marks |= keeps.marks();
+            match keeps.as_bool() {
+                Some(true) => {}
+                Some(false) => return,
+                None => {
+                    // Terraform goes no further with this item. Its key serves only the explanation.
+                    let key =
+                        each.key.as_ref().filter(|_| self.runtime.origins().is_some()).map(|key| self.aside(key).0);
+                    results.outline.push((key.unwrap_or(Value::NULL), Some(keeps)));
+                    results.is_unknown = true;
+                    return;
+                }
+            }
+        }
+        let Some(key_expr) = &each.key else {
+            let value = self.value(&each.value);
+            results.weight += value.weight();
+            results.outline.push((Value::NULL, None));
+            return results.elements.push(value);
+        };
+        let key = self.value(key_expr);
+        let key =
+            self.string_key(&key, key_expr, "Invalid object key", "Invalid object key").unwrap_or_else(Value::dynamic);
+        results.marks |= key.marks();
+        results.outline.push((key.clone(), None));
+        let Some(name) = key.as_shared_str() else { return results.is_unknown = true };
+        let value = self.value(&each.value);
+        results.weight += value.weight();
+        let group = results.groups.entry(name.clone()).or_default();
+        if group.is_empty() || each.groups {
+            return group.push(value);
+        }
+        let shown = key.with_marks(results.marks);
+        let detail =
+            format!("Two items both have the key {shown}. To group their values in a list, put ... after the value.");
+        self.error(&key_expr.span, "Duplicate object key", detail);
+    }
+}
+
+const INVALID_CONDITION: &str = "Invalid 'for' condition";

@@ -1,0 +1,222 @@
+//! Evaluates expressions against a [`Scope`]. It knows no modules or resources.
+//!
+//! Evaluation goes on after an error: the broken part becomes an unknown, so one run reports independent mistakes.
+
+mod access;
+mod call;
+mod collection;
+mod conditional;
+mod operator;
+mod runtime;
+mod template;
+mod type_constraint;
+
+use simulate_stdlib::Function;
+use simulate_value::{Str, Value};
+
+pub use collection::iterate;
+pub use runtime::Runtime;
+pub use template::brief;
+pub use type_constraint::TypeConstraint;
+
+use crate::diag::{Diagnostic, Span, has_errors};
+use crate::origin::Cause;
+use crate::syntax::{Expr, ExprKind, Reference};
+
+/// The most levels of nesting in one value.
+const DEEPEST_VALUE: usize = 1000;
+/// The most values in one value, counting shared ones each time.
+const HEAVIEST_VALUE: usize = 50_000_000;
+
+/// What the names in an expression mean.
+pub trait Scope {
+    /// The value that a reference starts with, and how many of its steps that took.
+    fn resolve(&self, reference: &Reference, span: &Span) -> Result<(Value, usize), Diagnostic>;
+
+    /// A function named `provider::<provider>::<name>`.
+    fn provider_function(&self, provider: &str, name: &str) -> Result<&'static Function, Diagnostic> {
+        let detail = format!("provider::{provider}::{name} cannot be called here.");
+        Err(Diagnostic::error("Call to unknown function", detail))
+    }
+
+    /// False where only literal values may stand.
+    fn has_functions(&self) -> bool {
+        true
+    }
+}
+
+/// Watches an evaluation. Calls nest as the expressions do.
+pub trait Tracer {
+    /// `errors` are those that arose in `expr`, even if something around it goes on to drop them.
+    fn evaluated(&self, expr: &Expr, value: &Value, errors: &[Diagnostic]);
+}
+
+pub struct Evaluator<'a> {
+    runtime: &'a Runtime,
+    scope: &'a dyn Scope,
+    tracer: Option<&'a dyn Tracer>,
+    /// Names bound by `for` expressions and `dynamic` blocks, innermost last.
+    bindings: Vec<(Str, Value)>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Errors that nothing may swallow, kept apart until the evaluation ends.
+    refusals: Vec<Diagnostic>,
+    /// Whether errors are likely to be swallowed, so that a costly hint would be wasted.
+    is_tentative: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(runtime: &'a Runtime, scope: &'a dyn Scope) -> Evaluator<'a> {
+        let (bindings, diagnostics, refusals) = Default::default();
+        Evaluator { runtime, scope, tracer: None, bindings, diagnostics, refusals, is_tentative: false }
+    }
+
+    #[must_use]
+    pub fn traced(self, tracer: &'a dyn Tracer) -> Evaluator<'a> {
+        Evaluator { tracer: Some(tracer), ..self }
+    }
+
+    /// Evaluates a whole expression, leaving its errors in `diagnostics`.
+    pub fn evaluate(&mut self, expr: &Expr) -> Value {
+        let value = self.value(expr);
+        self.diagnostics.append(&mut self.refusals);
+        value
+    }
+
+    /// Like [`Evaluator::evaluate`], but `None` after an error.
+    pub fn try_evaluate(&mut self, expr: &Expr) -> Option<Value> {
+        let before = self.diagnostics.len();
+        Some(self.evaluate(expr)).filter(|_| !self.failed_since(before))
+    }
+
+    pub fn with_binding<T>(&mut self, name: &Str, value: Value, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.bindings.push((name.clone(), value));
+        let result = work(self);
+        self.bindings.pop();
+        result
+    }
+
+    fn value(&mut self, expr: &Expr) -> Value {
+        let before = self.diagnostics.len();
+        let value = match &*expr.kind {
+            ExprKind::Literal(value) => value.clone(),
+            _ if !self.refusals.is_empty() => Value::dynamic(),
+            _ => crate::stack::with_room(|| self.compound(expr)),
+        };
+        if let Some(tracer) = self.tracer {
+            tracer.evaluated(expr, &value, &self.diagnostics[before..]);
+        }
+        value
+    }
+
+    fn compound(&mut self, expr: &Expr) -> Value {
+        let span = &expr.span;
+        let value = match &*expr.kind {
+            ExprKind::Literal(value) => value.clone(),
+            ExprKind::Reference(reference) => self.reference(reference, span),
+            ExprKind::Access(source, steps) => match self.checked(source) {
+                Some(source) => self.steps(source, steps, span),
+                None => Value::dynamic(),
+            },
+            ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) => self.value(inner),
+            ExprKind::Tuple(elements) => Value::tuple(elements.iter().map(|element| self.value(element))),
+            ExprKind::Object(entries) => self.object(entries, span),
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand, span),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
+            ExprKind::Conditional(condition, yes, no) => self.conditional(condition, yes, no, span),
+            ExprKind::Call(call) => self.call(call, span),
+            ExprKind::For(each) => self.for_expression(each, span),
+            ExprKind::Template(parts) => self.template(parts, span),
+            ExprKind::Join(results) => self.join(results, span),
+            ExprKind::JsonString { text, .. } if !self.scope.has_functions() => Value::from(text.clone()),
+            ExprKind::JsonString { template: Ok(template), .. } => self.value(template),
+            ExprKind::JsonString { template: Err(errors), .. } => {
+                self.diagnostics.extend(errors.iter().cloned());
+                Value::dynamic()
+            }
+        };
+        if value.depth() > DEEPEST_VALUE || value.weight() > HEAVIEST_VALUE {
+            let limit = format!("This value is nested over {DEEPEST_VALUE} deep, or has over {HEAVIEST_VALUE} parts.");
+            return self.report(Diagnostic::unsupported(limit).at(span));
+        }
+        value
+    }
+
+    fn reference(&mut self, reference: &Reference, span: &Span) -> Value {
+        let start = match self.bindings.iter().rev().find(|(name, _)| *name == reference.root) {
+            Some((_, value)) => Ok((value.clone(), 0)),
+            None => self.scope.resolve(reference, span),
+        };
+        match start {
+            Ok((value, taken)) => self.steps(value, &reference.steps[taken..], span),
+            Err(error) => self.report(error),
+        }
+    }
+
+    /// The value, or `None` after an error.
+    fn checked(&mut self, expr: &Expr) -> Option<Value> {
+        let before = self.diagnostics.len();
+        Some(self.value(expr)).filter(|_| !self.failed_since(before))
+    }
+
+    /// Evaluates something whose errors may not count, and hands them over instead of recording them.
+    fn aside(&mut self, expr: &Expr) -> (Value, Vec<Diagnostic>) {
+        let before = self.diagnostics.len();
+        let value = self.value(expr);
+        (value, self.diagnostics.split_off(before))
+    }
+
+    fn failed_since(&self, count: usize) -> bool {
+        has_errors(&self.diagnostics[count..]) || !self.refusals.is_empty()
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) -> Value {
+        if diagnostic.is_unsupported { &mut self.refusals } else { &mut self.diagnostics }.push(diagnostic);
+        Value::dynamic()
+    }
+
+    fn error(&mut self, span: &Span, summary: &str, detail: impl Into<String>) -> Value {
+        self.report(Diagnostic::error(summary, detail).at(span))
+    }
+
+    /// Gives the new unknowns in `result` one origin.
+    fn caused(&self, result: Value, cause: impl FnOnce() -> Cause) -> Value {
+        match self.runtime.origins() {
+            Some(origins) if result.lacks_origins() => {
+                let origin = origins.add(cause());
+                result.fill_origins(&mut |_| origin)
+            }
+            _ => result,
+        }
+    }
+
+    pub fn derived(&self, result: Value, span: &Span, inputs: &[&Value]) -> Value {
+        self.caused(result, || Cause::Derived { span: span.clone(), inputs: inputs.iter().copied().cloned().collect() })
+    }
+}
+
+/// The scope of a place that takes only literal values.
+struct NoScope;
+
+impl Scope for NoScope {
+    fn resolve(&self, reference: &Reference, span: &Span) -> Result<(Value, usize), Diagnostic> {
+        let detail =
+            format!("Only a literal value can stand here, so {:?} means nothing. Text needs quotes.", reference.root);
+        Err(Diagnostic::error("Variables not allowed", detail).at(span))
+    }
+
+    fn has_functions(&self) -> bool {
+        false
+    }
+}
+
+/// Evaluates an expression that may use neither references nor functions.
+pub fn constant(expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+    if let Some(value) = expr.literal() {
+        return Some(value.clone());
+    }
+    let runtime = Runtime::isolated();
+    let mut evaluator = Evaluator::new(&runtime, &NoScope);
+    let value = evaluator.try_evaluate(expr);
+    diagnostics.append(&mut evaluator.diagnostics);
+    value
+}

@@ -1,0 +1,111 @@
+//! Where each unknown value came from.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use simulate_value::{Origin, Path, Str, Value};
+
+use crate::addr::InstanceAddress;
+use crate::diag::Span;
+
+/// Why an attribute of a resource is unknown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// The provider decides it during apply.
+    Apply,
+    /// The data source is read during apply.
+    DeferredRead,
+    /// Terraform may well know it, but simulate cannot: free-form data, or a provider with no pack.
+    NotSimulated,
+}
+
+#[derive(Debug)]
+pub enum Cause {
+    Attribute {
+        address: Rc<InstanceAddress>,
+        path: Path,
+        wait: Wait,
+    },
+    /// A function whose result differs on each call.
+    Impure {
+        span: Span,
+        function: Str,
+    },
+    /// A string with unknown parts.
+    Template {
+        span: Span,
+        parts: Vec<Value>,
+    },
+    /// A collection that was lost because not all of its keys or filters are known. An entry that an unknown filter
+    /// may leave out has that filter's value beside its key.
+    Entries {
+        span: Span,
+        entries: Vec<(Value, Option<Value>)>,
+    },
+    /// Any other result of unknown operands.
+    Derived {
+        span: Span,
+        inputs: Vec<Value>,
+    },
+}
+
+impl Cause {
+    /// The values that this unknown was made from. Those that are known played a part too.
+    pub fn inputs(&self) -> Vec<&Value> {
+        match self {
+            Cause::Attribute { .. } | Cause::Impure { .. } => Vec::new(),
+            Cause::Template { parts: inputs, .. } | Cause::Derived { inputs, .. } => inputs.iter().collect(),
+            Cause::Entries { entries, .. } => {
+                entries.iter().flat_map(|(key, filter)| [key].into_iter().chain(filter)).collect()
+            }
+        }
+    }
+}
+
+/// The table that an [`Origin`] indexes. One run owns one.
+#[derive(Default)]
+pub struct Origins(RefCell<Vec<Rc<Cause>>>);
+
+impl Origins {
+    pub fn add(&self, cause: Cause) -> Origin {
+        let mut causes = self.0.borrow_mut();
+        causes.push(Rc::new(cause));
+        Origin::from_index(causes.len() - 1)
+    }
+
+    pub fn get(&self, origin: Origin) -> Option<Rc<Cause>> {
+        self.0.borrow().get(origin.index()).cloned()
+    }
+
+    /// The origins of the unknowns in `value` and of all that they were made from, each once, depth first.
+    pub fn ancestry(&self, value: &Value) -> Vec<(Origin, Rc<Cause>)> {
+        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), origins_in(value));
+        pending.reverse();
+        while let Some(origin) = pending.pop() {
+            if let Some(cause) = self.get(origin).filter(|_| seen.insert(origin)) {
+                pending.extend(cause.inputs().into_iter().flat_map(origins_in).rev());
+                found.push((origin, cause));
+            }
+        }
+        found
+    }
+
+    /// The attributes and function calls that the unknowns in `value` wait for.
+    pub fn roots(&self, value: &Value) -> Vec<(Origin, Rc<Cause>)> {
+        let mut ancestry = self.ancestry(value);
+        ancestry.retain(|(_, cause)| matches!(**cause, Cause::Attribute { .. } | Cause::Impure { .. }));
+        ancestry
+    }
+
+    /// Whether `value` is unknown only to simulate, so that Terraform may know it.
+    pub fn is_unknown_only_to_simulate(&self, value: &Value) -> bool {
+        let roots = self.roots(value);
+        !roots.is_empty()
+            && roots.iter().all(|(_, cause)| matches!(**cause, Cause::Attribute { wait: Wait::NotSimulated, .. }))
+    }
+}
+
+pub fn origins_in(value: &Value) -> Vec<Origin> {
+    value.unknowns().iter().filter_map(|(_, unknown)| unknown.first_origin()).collect()
+}

@@ -1,0 +1,43 @@
+//! The native and the JSON syntax, parsed to one small tree with spans.
+
+mod body;
+mod expression;
+mod json;
+mod lexer;
+mod parser;
+mod structure;
+mod template;
+mod tree;
+
+use std::sync::Arc;
+
+pub use body::{Argument, Block, Body, Label};
+pub use lexer::is_identifier;
+pub use tree::{Access, BinaryOperator, Call, Expr, ExprKind, For, Reference, Step, UnaryOperator};
+
+use crate::diag::{Diagnostic, Source, Span};
+use parser::Parser;
+
+/// Parses a file, as JSON if its name says so. After errors, the body holds what could be read.
+pub fn parse_file(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> Body {
+    let span = Span::whole(source);
+    if span.file().ends_with(".json") {
+        return json::parse_file(&span).unwrap_or_else(|error| {
+            diagnostics.push(error);
+            Body::empty(&span)
+        });
+    }
+    let mut parser = Parser::new(source.text(), &span);
+    let body = parser.file();
+    diagnostics.append(&mut parser.diagnostics);
+    body
+}
+
+pub fn parse_expression(source: &Arc<Source>) -> Result<Expr, Vec<Diagnostic>> {
+    Parser::new(source.text(), &Span::whole(source)).finish(Parser::lone_expression)
+}
+
+/// Parses the contents of a template file.
+pub fn parse_template(source: &Arc<Source>) -> Result<Expr, Vec<Diagnostic>> {
+    Parser::new(source.text(), &Span::whole(source)).finish(Parser::bare_template)
+}

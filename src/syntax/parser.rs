@@ -1,0 +1,201 @@
+//! The parser's position in the text, and how it reports errors.
+
+use rustc_hash::FxHashSet;
+use simulate_value::Str;
+
+use super::Expr;
+use super::lexer::{Token, TokenKind, next_token};
+use crate::diag::{Diagnostic, Span};
+
+/// Levels of brackets, blocks and chained operators.
+pub const DEEPEST_NESTING: usize = 2000;
+/// Past this many errors in one text, the rest are most likely consequences.
+const MOST_ERRORS: usize = 50;
+
+/// The error has been recorded.
+pub struct Failed;
+
+pub type Parsed<T> = Result<T, Failed>;
+
+pub struct Parser<'a> {
+    pub text: &'a str,
+    /// Just past the last token taken.
+    pub position: usize,
+    /// Inside brackets, a line ending is only space.
+    pub skips_newlines: bool,
+    pub depth: usize,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Where the text is in its source.
+    place: Span,
+    /// False if escapes were decoded, so that offsets in the text are not offsets in the source.
+    offsets_match: bool,
+    lookahead: Option<(usize, bool, Token)>,
+    names: FxHashSet<Str>,
+    error_count: usize,
+    /// Invalid characters before this offset have been reported.
+    checked_until: usize,
+    /// The first error of grammar. Terraform stops there, so later ones are shown as part of it.
+    first_failure: Option<usize>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, place: &Span) -> Parser<'a> {
+        Parser {
+            text,
+            position: 0,
+            skips_newlines: false,
+            depth: 0,
+            diagnostics: Vec::new(),
+            place: place.clone(),
+            offsets_match: true,
+            lookahead: None,
+            names: FxHashSet::default(),
+            error_count: 0,
+            checked_until: 0,
+            first_failure: None,
+        }
+    }
+
+    /// `quoted` includes the quotes.
+    pub fn for_json_string(text: &'a str, quoted: &Span) -> Parser<'a> {
+        let inside = quoted.part(1, quoted.text().len().saturating_sub(1));
+        Parser { offsets_match: inside.text() == text, ..Parser::new(text, &inside) }
+    }
+
+    pub fn finish(mut self, parse: fn(&mut Self) -> Parsed<Expr>) -> Result<Expr, Vec<Diagnostic>> {
+        match parse(&mut self) {
+            Ok(expr) if self.diagnostics.is_empty() => Ok(expr),
+            _ => Err(self.diagnostics),
+        }
+    }
+
+    pub fn span(&self, start: usize, end: usize) -> Span {
+        if self.offsets_match { self.place.part(start, end) } else { self.place.clone() }
+    }
+
+    pub fn span_from(&self, start: usize) -> Span {
+        self.span(start, self.position)
+    }
+
+    pub fn span_of(&self, token: Token) -> Span {
+        self.span(token.start, token.end)
+    }
+
+    pub fn text_of(&self, token: Token) -> &'a str {
+        &self.text[token.start..token.end]
+    }
+
+    /// The same few names recur throughout a file, so they share their memory.
+    pub fn name_of(&mut self, token: Token) -> Str {
+        let text = self.text_of(token);
+        self.names.get(text).cloned().unwrap_or_else(|| {
+            let name = Str::from(text);
+            self.names.insert(name.clone());
+            name
+        })
+    }
+
+    pub fn peek(&mut self) -> Token {
+        if let Some((position, skips_newlines, token)) = self.lookahead
+            && (position, skips_newlines) == (self.position, self.skips_newlines)
+        {
+            return token;
+        }
+        let token = next_token(self.text, self.position, self.skips_newlines);
+        self.lookahead = Some((self.position, self.skips_newlines, token));
+        if token.kind == TokenKind::Invalid && token.start >= self.checked_until {
+            self.report_invalid(token);
+        }
+        token
+    }
+
+    pub fn take(&mut self) -> Token {
+        let token = self.peek();
+        self.position = token.end;
+        token
+    }
+
+    pub fn take_if(&mut self, kind: TokenKind) -> bool {
+        let found = self.peek().kind == kind;
+        if found {
+            self.take();
+        }
+        found
+    }
+
+    pub fn at_keyword(&mut self, keyword: &str) -> bool {
+        let token = self.peek();
+        token.kind == TokenKind::Name && self.text_of(token) == keyword
+    }
+
+    pub fn expect(&mut self, kind: TokenKind, summary: &str, detail: &str) -> Parsed<Token> {
+        if self.peek().kind == kind { Ok(self.take()) } else { self.fail_here(summary, detail) }
+    }
+
+    /// Parses something one level deeper, with its own treatment of line endings.
+    pub fn nested<T>(&mut self, skips_newlines: bool, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = (self.skips_newlines, self.depth);
+        self.skips_newlines = skips_newlines;
+        let parsed = self.deepen().and_then(|()| crate::stack::with_room(|| parse(self)));
+        (self.skips_newlines, self.depth) = outer;
+        parsed
+    }
+
+    pub fn deepen(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth <= DEEPEST_NESTING {
+            return Ok(());
+        }
+        let detail = format!("This is nested, or chains operators, more than {DEEPEST_NESTING} deep.");
+        self.report(Diagnostic::unsupported(detail).at(&self.span_from(self.position)));
+        self.error_count = MOST_ERRORS;
+        Err(Failed)
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.error_count >= MOST_ERRORS
+    }
+
+    /// Records an error that parsing can go on from.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.has_given_up() {
+            self.diagnostics.push(diagnostic);
+        }
+        self.error_count += 1;
+    }
+
+    pub fn fail<T>(&mut self, span: &Span, summary: &str, detail: &str) -> Parsed<T> {
+        match self.first_failure.and_then(|first| self.diagnostics.get_mut(first)) {
+            Some(first) if self.error_count < MOST_ERRORS => {
+                first.related.push((span.clone(), format!("{summary}. {detail}")));
+                self.error_count += 1;
+            }
+            _ => {
+                self.first_failure = Some(self.diagnostics.len());
+                self.report(Diagnostic::error(summary, detail).at(span));
+            }
+        }
+        Err(Failed)
+    }
+
+    pub fn fail_here<T>(&mut self, summary: &str, detail: &str) -> Parsed<T> {
+        let token = self.peek();
+        self.fail(&self.span_of(token), summary, detail)
+    }
+
+    fn report_invalid(&mut self, token: Token) {
+        self.checked_until = token.end;
+        let (summary, detail) = match self.text_of(token) {
+            "&" => ("Unsupported operator", "There is no bitwise \"and\". The logical one is &&."),
+            "|" => ("Unsupported operator", "There is no bitwise \"or\". The logical one is ||."),
+            "~" => ("Unsupported operator", "There is no bitwise \"not\". The logical one is !."),
+            "^" => ("Unsupported operator", "There is no ^ operator. For a power, call pow."),
+            "'" | "`" | "“" | "”" => ("Invalid character", "Strings take straight double quotes: \"like this\"."),
+            ";" => ("Invalid character", "Put each argument on its own line, with no semicolon."),
+            "$" => ("Invalid character", "${…} belongs inside a string. Elsewhere, write the expression by itself."),
+            comment if comment.starts_with("/*") => ("Unterminated comment", "This comment has no closing */."),
+            _ => ("Invalid character", "This character has no meaning outside strings and comments."),
+        };
+        self.report(Diagnostic::error(summary, detail).at(&self.span_of(token)));
+    }
+}

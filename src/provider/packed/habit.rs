@@ -25,7 +25,7 @@ pub enum Habit {
     Computed(Names),
     /// Every change forces replacement.
     Replaces(Names),
-    /// No change forces replacement, unless an [`Habit::Adjust`] says so.
+    /// No change to it or inside it forces replacement, unless an [`Habit::Adjust`] says so.
     InPlace(Names),
     /// Elements of this set are the same if they agree on the members that follow.
     Identity(Names, Names),
@@ -50,7 +50,8 @@ impl Habit {
     /// Whether this is about the member at `path`.
     pub(super) fn concerns(&self, path: &Path) -> bool {
         let steps = || path.iter().filter_map(|step| step.name());
-        self.names().split_ascii_whitespace().any(|name| name.split('.').eq(steps()))
+        let depth = |name: &str| if matches!(self, Habit::InPlace(_)) { name.split('.').count() } else { usize::MAX };
+        self.names().split_ascii_whitespace().any(|name| name.split('.').eq(steps().take(depth(name))))
     }
 }
 

@@ -1,7 +1,25 @@
 //! What probing cannot learn about the provider's resource types, in a file per service.
+//!
+//! Each file has a table from a type's name, without `aws_`, to its [`Habit`]s.
 
 mod acm;
+mod autoscaling;
+mod cloudwatch;
 mod common;
+mod container_definitions;
+mod containers;
+mod dynamodb;
+mod ec2;
+mod elasticache;
+mod iam;
+mod lambda;
+mod load_balancing;
+mod messaging;
+mod rds;
+mod route53;
+mod s3;
+mod secrets;
+mod vpc;
 
 use simulate_value::Value;
 
@@ -10,9 +28,32 @@ pub use common::{plan_region, plan_tags};
 use crate::provider::Problem;
 use crate::provider::packed::Habit;
 
-pub fn habits(type_name: &str, _major_version: u64) -> Vec<Habit> {
+const SERVICES: [fn(&str) -> &'static [Habit]; 16] = [
+    acm::habits,
+    autoscaling::habits,
+    cloudwatch::habits,
+    containers::habits,
+    dynamodb::habits,
+    ec2::habits,
+    elasticache::habits,
+    iam::habits,
+    lambda::habits,
+    load_balancing::habits,
+    messaging::habits,
+    rds::habits,
+    route53::habits,
+    s3::habits,
+    secrets::habits,
+    vpc::habits,
+];
+
+pub fn habits(type_name: &str, major_version: u64) -> Vec<Habit> {
     let name = type_name.strip_prefix("aws_").unwrap_or(type_name);
-    [common::HABITS, acm::habits(name)].concat()
+    // `aws_alb` and its family are other names for `aws_lb` and its own.
+    let name = if name.starts_with("alb") { &name[1..] } else { name };
+    let dated = if major_version < 6 { ec2::habits_before_6(name) } else { &[] };
+    let current = SERVICES.iter().flat_map(|service| service(name));
+    dated.iter().chain(current).chain(common::HABITS).copied().collect()
 }
 
 pub fn validate(_type_name: &str, _config: &Value) -> Vec<Problem> {

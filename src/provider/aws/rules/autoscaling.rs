@@ -1,0 +1,28 @@
+//! Autoscaling groups.
+
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Fields};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "autoscaling_group" => &[
+            IgnoredIf("termination_policies", |edit| {
+                edit.old.elements().is_empty() && edit.new.elements() == ["Default".into()] && !edit.is_create()
+            }),
+            Adjust(launch_templates),
+        ],
+        _ => &[],
+    }
+}
+
+/// A template's id and name go together, so a change to one outdates the other. The provider cannot plan an unknown
+/// inside a block, and plans this word instead.
+fn launch_templates(draft: &mut Draft) {
+    let mixed = "mixed_instances_policy.launch_template.launch_template_specification.launch_template_";
+    for prefix in ["launch_template.", mixed] {
+        let (id, name) = (format!("{prefix}id"), format!("{prefix}name"));
+        if draft.changes(&name) && !draft.text(&name).is_empty() {
+            draft.set(&id, "unknown");
+        }
+    }
+}

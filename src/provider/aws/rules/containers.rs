@@ -1,0 +1,63 @@
+//! ECS, EKS and ECR.
+
+use super::container_definitions;
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Edit, Fields, json_text, policy};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "ecs_task_definition" => &[
+            Rewrites("container_definitions", container_definitions::normalise),
+            IgnoredIf("container_definitions", |edit| {
+                let texts = edit.old.as_str().zip(edit.new.as_str());
+                texts.is_some_and(|(old, new)| container_definitions::same(old, new, edit.text("network_mode")))
+            }),
+        ],
+        "ecs_service" => &[
+            IgnoredIf("desired_count", is_daemon),
+            IgnoredIf("deployment_maximum_percent", |edit| is_daemon(edit) && edit.new.as_i64() == Some(200)),
+            IgnoredIf("deployment_minimum_healthy_percent", |edit| is_daemon(edit) && edit.new.as_i64() == Some(100)),
+            Same("propagate_tags", |old, new| old == "NONE" && new.is_empty()),
+            Rewrites("ordered_placement_strategy.field", |field| {
+                if field == "host" { "instanceId" } else { field }.to_owned()
+            }),
+            InPlace("triggers capacity_provider_strategy"),
+            Adjust(service),
+        ],
+        "ecr_lifecycle_policy" => {
+            &[Rewrites("policy", json_text::sorted), Same("policy", json_text::same), Replaces("policy")]
+        }
+        "ecr_repository_creation_template" => &[
+            Rewrites("lifecycle_policy repository_policy", json_text::sorted),
+            Same("repository_policy", policy::same),
+            InPlace("lifecycle_policy"),
+        ],
+        "ecr_repository_policy" | "ecr_registry_policy" => &[Same("policy", policy::same)],
+        "eks_cluster" => &[InPlace("encryption_config"), Adjust(cluster)],
+        _ => &[],
+    }
+}
+
+fn is_daemon(edit: &Edit) -> bool {
+    edit.text("scheduling_strategy") == "DAEMON"
+}
+
+fn service(draft: &mut Draft) {
+    if draft.flag("force_new_deployment") {
+        return;
+    }
+    // Triggers do nothing but force a deployment.
+    if draft.is_create() {
+        draft.recompute("triggers");
+    } else {
+        draft.keep("triggers");
+    }
+    if draft.updates("capacity_provider_strategy") {
+        draft.reject("force_new_deployment should be true when capacity_provider_strategy is being updated");
+    }
+}
+
+/// Encryption can be turned on, but not off.
+fn cluster(draft: &mut Draft) {
+    draft.replace_if("encryption_config", draft.prior.has("encryption_config") && !draft.has("encryption_config"));
+}

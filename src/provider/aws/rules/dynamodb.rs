@@ -1,0 +1,77 @@
+//! Tables. Their updates ask AWS for the table, so probing learns little of them.
+
+use std::collections::BTreeSet;
+
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Fields};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "dynamodb_table" => TABLE,
+        _ => &[],
+    }
+}
+
+const TABLE: &[Habit] = &[
+    Replaces(
+        "name hash_key range_key local_secondary_index restore_date_time restore_to_latest_time restore_backup_arn \
+         local_secondary_index.name local_secondary_index.range_key local_secondary_index.projection_type \
+         local_secondary_index.non_key_attributes",
+    ),
+    InPlace(
+        "attribute billing_mode deletion_protection_enabled global_secondary_index on_demand_throughput \
+         point_in_time_recovery read_capacity write_capacity replica server_side_encryption stream_enabled \
+         stream_view_type table_class tags ttl warm_throughput restore_source_name restore_source_table_arn",
+    ),
+    Identity("attribute", "name"),
+    Same("table_class", |old, new| old.is_empty() && new == "STANDARD"),
+    Rewrites("stream_view_type", str::to_uppercase),
+    IgnoredIf("ttl.attribute_name", |edit| !edit.flag("ttl.enabled") && edit.new.as_str().is_none_or(str::is_empty)),
+    Adjust(check_keys),
+    Adjust(table),
+];
+
+fn check_keys(draft: &mut Draft) {
+    let config = draft.config;
+    let parts = ["attribute", "hash_key", "range_key", "global_secondary_index", "local_secondary_index"];
+    let is_restored = ["restore_source_name", "restore_source_table_arn"].iter().any(|name| config.has(name));
+    if is_restored || parts.iter().any(|name| !config.field(name).is_wholly_known()) {
+        return;
+    }
+    let indexes = config.items("global_secondary_index").iter().chain(config.items("local_secondary_index"));
+    let keys = indexes.chain([config]).flat_map(|index| {
+        let listed = index.items("key_schema").iter().map(|key| key.text("attribute_name"));
+        listed.chain([index.text("hash_key"), index.text("range_key")])
+    });
+    let keys: BTreeSet<&str> = keys.filter(|key| !key.is_empty()).collect();
+    let defined: BTreeSet<&str> = config.items("attribute").iter().map(|attribute| attribute.text("name")).collect();
+    let listed = |names: Vec<&&str>| names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" ");
+    let faults = [
+        ("all attributes must be indexed. Unused attributes", listed(defined.difference(&keys).collect())),
+        ("all indexes must match a defined attribute. Unmatched indexes", listed(keys.difference(&defined).collect())),
+    ];
+    let faults =
+        faults.iter().filter(|(_, names)| !names.is_empty()).map(|(fault, names)| format!("{fault}: [{names}]"));
+    let summary = faults.collect::<Vec<_>>().join("\n");
+    if !summary.is_empty() {
+        draft.reject(summary);
+    }
+}
+
+fn table(draft: &mut Draft) {
+    if draft.flag("stream_enabled") && draft.text("stream_view_type").is_empty() {
+        draft.reject("stream_view_type is required when stream_enabled = true");
+    }
+    if draft.updates("stream_enabled stream_view_type") {
+        draft.recompute("stream_arn");
+    }
+    for name in ["server_side_encryption", "point_in_time_recovery"] {
+        let is_off = !draft.field(name).has("enabled") && !draft.prior.has(name);
+        if draft.updates(name) && is_off {
+            draft.keep(name);
+        }
+    }
+    for name in ["restore_source_name", "restore_source_table_arn"] {
+        draft.replace_if(name, draft.has(name));
+    }
+}

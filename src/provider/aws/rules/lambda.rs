@@ -1,0 +1,48 @@
+//! Functions.
+
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Edit, Fields, is_zero};
+
+const CODE: &str = "architectures code_sha256 filename image_uri s3_bucket s3_key s3_object_version source_code_hash source_kms_key_arn";
+const SETTINGS: &str = "dead_letter_config description environment ephemeral_storage file_system_config handler \
+                        image_config kms_key_arn layers logging_config memory_size role runtime snap_start timeout \
+                        tracing_config vpc_config";
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "lambda_function" => &[
+            IgnoredIf("environment", |edit| is_added_empty(edit, &["variables"])),
+            IgnoredIf("vpc_config", |edit| {
+                !edit.is_create() && is_added_empty(edit, &["subnet_ids", "security_group_ids"])
+            }),
+            Adjust(function),
+        ],
+        "lambda_alias" | "lambda_event_source_mapping" | "lambda_function_url" => {
+            &[Same("function_name", |old, new| function_name(old) == function_name(new))]
+        }
+        "lambda_layer_version" => &[Replaces("filename s3_bucket s3_key s3_object_version")],
+        _ => &[],
+    }
+}
+
+/// A function can be given by its name or by its ARN.
+fn function_name(name_or_arn: &str) -> &str {
+    name_or_arn.split_once(":function:").map_or(name_or_arn, |(_, name)| name)
+}
+
+/// AWS does not report a block that has nothing in it.
+fn is_added_empty(edit: &Edit, members: &[&str]) -> bool {
+    edit.path.len() == 1 && is_zero(edit.old) && edit.new.is_known() && !members.iter().any(|name| edit.new.has(name))
+}
+
+fn function(draft: &mut Draft) {
+    if draft.text("package_type") == "Zip" && !(draft.has("handler") && draft.has("runtime")) {
+        draft.reject("handler and runtime must be set when PackageType is Zip");
+    }
+    if draft.updates(CODE) {
+        draft.recompute("last_modified");
+    }
+    if draft.flag("publish") && [CODE, SETTINGS, "publish"].iter().any(|names| draft.updates(names)) {
+        draft.recompute("version qualified_arn qualified_invoke_arn");
+    }
+}

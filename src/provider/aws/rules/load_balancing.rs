@@ -1,0 +1,167 @@
+//! Load balancers, listeners and target groups. Most of their arguments count only for some types and protocols.
+
+use simulate_value::{Step, Value};
+
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Edit, Fields, is_zero};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "lb" => LOAD_BALANCER,
+        "lb_listener" => LISTENER,
+        "lb_listener_rule" => RULE,
+        "lb_target_group" => TARGET_GROUP,
+        _ => &[],
+    }
+}
+
+const LOAD_BALANCER: &[Habit] = &[
+    IgnoredIf(
+        "client_keep_alive desync_mitigation_mode drop_invalid_header_fields enable_http2 \
+         enable_tls_version_and_cipher_suite_headers enable_waf_fail_open enable_xff_client_port idle_timeout \
+         preserve_host_header xff_header_processing_mode",
+        |edit| edit.text("load_balancer_type") != "application",
+    ),
+    IgnoredIf(
+        "dns_record_client_routing_policy enforce_security_group_inbound_rules_on_private_link_traffic \
+         secondary_ips_auto_assigned_per_subnet",
+        |edit| edit.text("load_balancer_type") != "network",
+    ),
+    IgnoredIf("enable_cross_zone_load_balancing", |edit| edit.text("load_balancer_type") == "application"),
+    IgnoredIf("enable_zonal_shift", |edit| edit.text("load_balancer_type") == "gateway"),
+    IgnoredIf(
+        "access_logs.bucket access_logs.prefix connection_logs.bucket connection_logs.prefix \
+         health_check_logs.bucket health_check_logs.prefix",
+        |edit| !edit.enclosing(2).flag("enabled"),
+    ),
+    Lingers("access_logs connection_logs health_check_logs"),
+    DefaultsTo("dns_record_client_routing_policy", "any_availability_zone"),
+    DefaultsTo("enable_cross_zone_load_balancing", "false"),
+    InPlace(
+        "dns_record_client_routing_policy enable_cross_zone_load_balancing access_logs.bucket access_logs.prefix \
+         enforce_security_group_inbound_rules_on_private_link_traffic",
+    ),
+    Steady("subnets subnet_mapping"),
+    Adjust(placement),
+];
+
+/// A network load balancer can gain subnets but not lose them, and cannot start or stop having security groups.
+fn placement(draft: &mut Draft) {
+    let is_network = draft.text("load_balancer_type") == "network";
+    let changed =
+        [("subnets", "subnet_mapping"), ("subnet_mapping", "subnets")].map(|pair| (pair, draft.updates(pair.0)));
+    for ((name, other), _) in changed.into_iter().filter(|(_, is_changed)| *is_changed) {
+        let place = |item: &Value| match item.as_mapping() {
+            Some(_) => {
+                ["subnet_id", "allocation_id", "private_ipv4_address", "ipv6_address"].map(|m| item.text(m)).join(" ")
+            }
+            None => item.as_str().unwrap_or_default().to_owned(),
+        };
+        let kept: Vec<String> = draft.items(name).iter().map(place).collect();
+        let loses = draft.prior.items(name).iter().any(|item| !kept.contains(&place(item)));
+        draft.replace_if(name, is_network && loses && draft.config.field(name).is_wholly_known());
+        draft.recompute(other);
+    }
+    let is_known = draft.config.field("security_groups").is_wholly_known();
+    let toggles = draft.prior.has("security_groups") != draft.has("security_groups");
+    draft.replace_if("security_groups", is_network && is_known && toggles);
+}
+
+const LISTENER: &[Habit] = &[
+    Rewrites("protocol", str::to_uppercase),
+    IgnoredIf("default_action", belongs_to_another_action),
+    IgnoredIf("tcp_idle_timeout_seconds", |edit| !speaks(edit, &["TCP", "GENEVE"])),
+    IgnoredIf(
+        "routing_http_request_x_amzn_mtls_clientcert_header_name \
+         routing_http_request_x_amzn_mtls_clientcert_issuer_header_name \
+         routing_http_request_x_amzn_mtls_clientcert_leaf_header_name \
+         routing_http_request_x_amzn_mtls_clientcert_serial_number_header_name \
+         routing_http_request_x_amzn_mtls_clientcert_subject_header_name \
+         routing_http_request_x_amzn_mtls_clientcert_validity_header_name \
+         routing_http_request_x_amzn_tls_cipher_suite_header_name routing_http_request_x_amzn_tls_version_header_name",
+        |edit| !speaks(edit, &["HTTPS"]),
+    ),
+    IgnoredIf(
+        "routing_http_response_access_control_allow_credentials_header_value \
+         routing_http_response_access_control_allow_headers_header_value \
+         routing_http_response_access_control_allow_methods_header_value \
+         routing_http_response_access_control_allow_origin_header_value \
+         routing_http_response_access_control_expose_headers_header_value \
+         routing_http_response_access_control_max_age_header_value \
+         routing_http_response_content_security_policy_header_value routing_http_response_server_enabled \
+         routing_http_response_strict_transport_security_header_value \
+         routing_http_response_x_content_type_options_header_value routing_http_response_x_frame_options_header_value",
+        |edit| !speaks(edit, &["HTTP", "HTTPS"]),
+    ),
+    InPlace("default_action"),
+    DefaultsTo("default_action.redirect.host", "#{host}"),
+    DefaultsTo("default_action.redirect.path", "/#{path}"),
+    DefaultsTo("default_action.redirect.port", "#{port}"),
+    DefaultsTo("default_action.redirect.protocol", "#{protocol}"),
+    DefaultsTo("default_action.redirect.query", "#{query}"),
+];
+
+const RULE: &[Habit] = &[
+    IgnoredIf("action", belongs_to_another_action),
+    InPlace("action"),
+    DefaultsTo("action.redirect.host", "#{host}"),
+    DefaultsTo("action.redirect.path", "/#{path}"),
+    DefaultsTo("action.redirect.port", "#{port}"),
+    DefaultsTo("action.redirect.protocol", "#{protocol}"),
+    DefaultsTo("action.redirect.query", "#{query}"),
+    DefaultsTo("action.authenticate_cognito.scope action.authenticate_oidc.scope", "openid"),
+    DefaultsTo(
+        "action.authenticate_cognito.session_cookie_name action.authenticate_oidc.session_cookie_name",
+        "AWSELBAuthSessionCookie",
+    ),
+    DefaultsTo("action.authenticate_cognito.session_timeout action.authenticate_oidc.session_timeout", "604800"),
+];
+
+fn speaks(edit: &Edit, protocols: &[&str]) -> bool {
+    protocols.iter().any(|protocol| edit.text("protocol").eq_ignore_ascii_case(protocol))
+}
+
+/// An action's `type` says which one of its blocks counts.
+fn belongs_to_another_action(edit: &Edit) -> bool {
+    let action = edit.enclosing(2);
+    let kind = action.text("type").replace('-', "_");
+    match edit.path.get(2).and_then(Step::name) {
+        None | Some("type" | "order") => false,
+        Some("target_group_arn") => kind != "forward",
+        // AWS describes a lone target group as a `forward` block too.
+        Some("forward") if action.has("target_group_arn") && !action.has("forward") => true,
+        Some("forward") if edit.path.last().and_then(Step::name) == Some("stickiness") => is_zero(edit.new),
+        Some("forward") => false,
+        Some(block) => kind != block,
+    }
+}
+
+const TARGET_GROUP: &[Habit] = &[
+    Rewrites("protocol_version health_check.protocol", str::to_uppercase),
+    Replaces("port protocol vpc_id protocol_version"),
+    IgnoredIf("port protocol vpc_id health_check.port health_check.protocol", is_for_lambda),
+    IgnoredIf("protocol_version", |edit| is_for_lambda(edit) || !speaks(edit, &["HTTP", "HTTPS"])),
+    IgnoredIf("stickiness.cookie_duration", |edit| speaks(edit, &["TCP", "UDP", "TCP_UDP", "TLS", "GENEVE"])),
+    Adjust(target_group),
+];
+
+fn is_for_lambda(edit: &Edit) -> bool {
+    edit.text("target_type") == "lambda"
+}
+
+fn target_group(draft: &mut Draft) {
+    let (config, kind) = (draft.config, draft.text("target_type").to_owned());
+    if kind == "lambda" {
+        return;
+    }
+    for name in ["matcher", "path"] {
+        if draft.text("health_check.protocol") == "TCP" && !config.field("health_check").text(name).is_empty() {
+            draft.reject(format!(
+                "Attribute \"health_check[0].{name}\" cannot be specified when \"health_check[0].protocol\" is \"TCP\"."
+            ));
+        }
+    }
+    if let Some(name) = ["port", "protocol", "vpc_id"].into_iter().find(|name| config.field(name).is_null()) {
+        draft.reject(format!("Attribute \"{name}\" must be specified when \"target_type\" is \"{kind}\"."));
+    }
+}

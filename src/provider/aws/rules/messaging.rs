@@ -1,0 +1,64 @@
+//! Queues and topics.
+
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Fields, json_text, policy};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "sqs_queue" => &[
+            Same("policy", policy::same),
+            IgnoredIf("kms_data_key_reuse_period_seconds", |edit| !edit.is_create() && !edit.has("kms_master_key_id")),
+            InPlace("content_based_deduplication kms_data_key_reuse_period_seconds"),
+            Adjust(queue),
+        ],
+        "sns_topic" => &[
+            Same("policy", policy::same),
+            Rewrites("archive_policy", json_text::sorted),
+            InPlace("archive_policy content_based_deduplication fifo_throughput_scope"),
+            Adjust(topic),
+        ],
+        "sqs_queue_policy" | "sns_topic_policy" => &[Same("policy", policy::same)],
+        "sns_topic_subscription" => &[InPlace("delivery_policy filter_policy_scope"), Adjust(subscription)],
+        _ => &[],
+    }
+}
+
+/// The name of a FIFO queue or topic ends in `.fifo`, and no other has a dot.
+fn check_name(draft: &mut Draft, kind: &str, is_fifo: bool, longest: usize) {
+    let name = draft.config.text("name");
+    let stem = if is_fifo { name.strip_suffix(".fifo").unwrap_or_default() } else { name };
+    let is_plain = !stem.is_empty() && stem.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    if draft.is_create() && !name.is_empty() && !(is_plain && name.len() <= longest) {
+        draft.reject(format!("invalid {kind} name: {name}"));
+    }
+}
+
+fn queue(draft: &mut Draft) {
+    let is_fifo = draft.flag("fifo_queue");
+    check_name(draft, "queue", is_fifo, 80);
+    if !is_fifo && draft.flag("content_based_deduplication") {
+        draft.reject("content-based deduplication can only be set for FIFO queue");
+    }
+}
+
+fn topic(draft: &mut Draft) {
+    let is_fifo = draft.flag("fifo_topic");
+    check_name(draft, "topic", is_fifo, 256);
+    if !is_fifo && !draft.text("archive_policy").is_empty() {
+        draft.reject("message archive policy can only be set for FIFO topics");
+    }
+    if !is_fifo && draft.flag("content_based_deduplication") {
+        draft.reject("content-based deduplication can only be set for FIFO topics");
+    }
+}
+
+fn subscription(draft: &mut Draft) {
+    let (has_policy, has_scope) = (draft.config.has("filter_policy"), draft.config.has("filter_policy_scope"));
+    if has_policy && !has_scope && draft.prior.has("filter_policy_scope") {
+        draft.set("filter_policy_scope", "MessageAttributes");
+    } else if !has_policy && has_scope {
+        draft.reject("filter_policy is required when filter_policy_scope is set");
+    } else if !has_policy && draft.updates("filter_policy") {
+        draft.recompute("filter_policy_scope");
+    }
+}

@@ -1,0 +1,38 @@
+//! Keys, parameters and secrets.
+
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Fields, policy};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "kms_key"
+        | "kms_key_policy"
+        | "kms_external_key"
+        | "kms_replica_key"
+        | "secretsmanager_secret"
+        | "secretsmanager_secret_policy"
+        | "efs_file_system_policy" => &[Same("policy", policy::same)],
+        "kms_alias" => &[Same("target_key_id", |old, new| old.rsplit('/').next() == new.rsplit('/').next())],
+        "ssm_parameter" => &[
+            InPlace("tier"),
+            Same("tier", |old, new| !old.is_empty() && new == "Intelligent-Tiering"),
+            Steady("version value insecure_value"),
+            Adjust(parameter),
+        ],
+        "secretsmanager_secret_version" => &[Replaces("secret_string secret_string_wo_version")],
+        _ => &[],
+    }
+}
+
+fn parameter(draft: &mut Draft) {
+    draft.replace_if("tier", draft.prior.text("tier") == "Advanced" && draft.text("tier") == "Standard");
+    let (by_value, by_insecure_value) = (draft.updates("value"), draft.updates("insecure_value"));
+    if by_value || draft.updates("description") {
+        draft.recompute("version");
+    }
+    if by_insecure_value {
+        draft.recompute("value");
+    } else if by_value && draft.prior.has("insecure_value") {
+        draft.recompute("insecure_value");
+    }
+}

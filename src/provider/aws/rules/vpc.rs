@@ -1,0 +1,105 @@
+//! Networks, their routes and their firewalls.
+
+use ipnet::IpNet;
+
+use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Edit, Fields, policy};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "vpc" => &[Adjust(allocated_range)],
+        "subnet" => &[InPlace("ipv6_cidr_block"), Adjust(subnet)],
+        "security_group" | "default_security_group" => &[
+            Rewrites("ingress.protocol egress.protocol", protocol_name),
+            DefaultsTo("ingress.self egress.self", "false"),
+            Identity(
+                "ingress egress",
+                "from_port to_port protocol self cidr_blocks ipv6_cidr_blocks prefix_list_ids security_groups description",
+            ),
+            InPlace("ingress egress"),
+        ],
+        "security_group_rule" => {
+            &[Rewrites("protocol", protocol_name), IgnoredIf("from_port to_port", covers_all_ports)]
+        }
+        "vpc_security_group_ingress_rule" | "vpc_security_group_egress_rule" => {
+            &[Same("ip_protocol", |old, new| protocol_name(old) == protocol_name(new))]
+        }
+        "network_acl" | "default_network_acl" => &[
+            Same("ingress.protocol egress.protocol", same_protocol),
+            Same("ingress.action egress.action", str::eq_ignore_ascii_case),
+            Identity(
+                "ingress egress",
+                "from_port to_port rule_no action protocol cidr_block ipv6_cidr_block icmp_type icmp_code",
+            ),
+        ],
+        "network_acl_rule" => &[Same("protocol", same_protocol), Same("rule_action", str::eq_ignore_ascii_case)],
+        "route" => &[Same("destination_ipv6_cidr_block", same_range)],
+        "ec2_transit_gateway_route" => &[Same("destination_cidr_block", same_range)],
+        "ec2_transit_gateway" => {
+            &[InPlace("default_route_table_association default_route_table_propagation"), Adjust(transit_gateway)]
+        }
+        "ec2_managed_prefix_list" => &[Adjust(prefix_list)],
+        "vpc_endpoint" | "vpc_endpoint_policy" => &[Same("policy", policy::same)],
+        _ => &[],
+    }
+}
+
+const PROTOCOLS: [(&str, &str); 9] = [
+    ("all", "-1"),
+    ("icmp", "1"),
+    ("tcp", "6"),
+    ("udp", "17"),
+    ("icmpv6", "58"),
+    ("ipv6-icmp", "58"),
+    ("gre", "47"),
+    ("esp", "50"),
+    ("ah", "51"),
+];
+
+/// Security groups name the four common protocols, and number the others.
+fn protocol_name(protocol: &str) -> String {
+    match PROTOCOLS[1..5].iter().find(|(_, number)| *number == protocol) {
+        Some((name, _)) => (*name).to_owned(),
+        None if protocol.eq_ignore_ascii_case("all") => "-1".to_owned(),
+        None => protocol.to_lowercase(),
+    }
+}
+
+fn same_protocol(old: &str, new: &str) -> bool {
+    let number = |protocol| PROTOCOLS.into_iter().find(|(name, _)| *name == protocol).map_or(protocol, |known| known.1);
+    number(old) == number(new)
+}
+
+fn same_range(old: &str, new: &str) -> bool {
+    old.parse::<IpNet>().is_ok_and(|old| new.parse() == Ok(old))
+}
+
+fn covers_all_ports(edit: &Edit) -> bool {
+    protocol_name(edit.text("protocol")) == "-1" && edit.new.as_i64().unwrap_or_default() == 0 && !edit.is_create()
+}
+
+/// A range that comes from a pool stays what it is.
+fn allocated_range(draft: &mut Draft) {
+    if draft.updates("cidr_block") && draft.has("ipv4_netmask_length") {
+        draft.keep("cidr_block");
+    }
+}
+
+/// Addresses that were handed out from the old range would stand in the way of the new one.
+fn subnet(draft: &mut Draft) {
+    let is_in_use = draft.prior.flag("assign_ipv6_address_on_creation") && draft.prior.has("ipv6_cidr_block");
+    draft.replace_if("ipv6_cidr_block", is_in_use);
+}
+
+/// The default route table is made only with the gateway.
+fn transit_gateway(draft: &mut Draft) {
+    for name in ["default_route_table_association", "default_route_table_propagation"] {
+        draft.replace_if(name, draft.prior.text(name) == "disable" && draft.text(name) == "enable");
+    }
+}
+
+fn prefix_list(draft: &mut Draft) {
+    if draft.updates("entry") {
+        draft.recompute("version");
+    }
+}

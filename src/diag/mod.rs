@@ -37,6 +37,8 @@ pub struct Report {
     pub related: Vec<(Span, String)>,
     /// A limit or a gap of simulate, not a fault that Terraform would report. `try` and `can` let it through.
     pub is_unsupported: bool,
+    /// Whether the source at `span` may hold a secret, and so must not be shown.
+    pub hides_source: bool,
 }
 
 impl Diagnostic {
@@ -50,6 +52,7 @@ impl Diagnostic {
             values: Vec::new(),
             related: Vec::new(),
             is_unsupported: false,
+            hides_source: false,
         }))
     }
 

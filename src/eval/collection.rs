@@ -52,7 +52,7 @@ impl Evaluator<'_> {
     }
 
     fn object_key(&mut self, expr: &Expr) -> Option<Value> {
-        if expr.reference().is_some_and(|reference| reference.static_steps().len() == reference.steps.len()) {
+        if expr.static_reference().is_some() {
             let detail = format!("Write ({0}) to use its value as the key, or put {0} in quotes.", expr.span.text());
             self.error(&expr.span, "Ambiguous attribute key", detail);
             return None;

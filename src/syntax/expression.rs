@@ -209,7 +209,11 @@ impl Parser<'_> {
                         );
                     }
                     End => {
-                        return parser.fail(&call.name_span, "Unterminated function call", "This call is never closed.");
+                        return parser.fail(
+                            &call.name_span,
+                            "Unterminated function call",
+                            "This call is never closed.",
+                        );
                     }
                     _ => drop(parser.expect(
                         Comma,

@@ -200,8 +200,18 @@ impl Expr {
 
     /// For places that take code rather than a value, such as a type or an address: JSON holds that in a string.
     pub fn as_code(&self) -> Expr {
-        let ExprKind::JsonString { text, .. } = &*self.kind else { return self.clone() };
+        if matches!(*self.kind, ExprKind::JsonString { .. }) { self.string_as_code() } else { self.clone() }
+    }
+
+    /// The expression that a plain string spells, in either syntax; otherwise this one.
+    pub fn string_as_code(&self) -> Expr {
+        let Some(text) = self.plain_text() else { return self.clone() };
         Parser::for_json_string(text, &self.span).finish(Parser::lone_expression).unwrap_or_else(|_| self.clone())
+    }
+
+    /// A reference whose keys are all literals.
+    pub fn static_reference(&self) -> Option<&Reference> {
+        self.reference().filter(|reference| reference.steps.iter().all(Step::is_static))
     }
 
     pub fn for_each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {

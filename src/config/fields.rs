@@ -1,0 +1,190 @@
+//! Reading a body whose arguments and blocks the language itself defines.
+
+use simulate_value::{Str, Type, Value, convert};
+
+use crate::diag::{Diagnostic, Span, did_you_mean};
+use crate::eval::constant;
+use crate::syntax::{Argument, Block, Body, Expr, is_identifier};
+
+/// What a body may hold.
+pub struct Shape {
+    pub arguments: &'static [&'static str],
+    /// Each with its number of labels.
+    pub blocks: &'static [(&'static str, usize)],
+}
+
+pub struct Fields<'d> {
+    known: Body,
+    pub diagnostics: &'d mut Vec<Diagnostic>,
+}
+
+impl<'d> Fields<'d> {
+    /// Anything that `shape` does not list is an error.
+    pub fn read(body: &Body, shape: &Shape, diagnostics: &'d mut Vec<Diagnostic>) -> Fields<'d> {
+        let (fields, rest) = Fields::read_part(body, shape, diagnostics);
+        let blocks: Vec<&str> = shape.blocks.iter().map(|(name, _)| *name).collect();
+        fields.diagnostics.extend(rest.arguments.iter().map(|a| unsupported_argument(a, shape.arguments, &blocks)));
+        fields.diagnostics.extend(rest.blocks.iter().map(|block| unsupported_block(block, shape.arguments, &blocks)));
+        fields
+    }
+
+    /// Also returns all that `shape` does not list.
+    pub fn read_part(body: &Body, shape: &Shape, diagnostics: &'d mut Vec<Diagnostic>) -> (Fields<'d>, Body) {
+        let label_count = |name: &str| shape.blocks.iter().find(|(known, _)| *known == name).map(|(_, count)| *count);
+        let body = body.with_json_blocks(label_count, diagnostics);
+        let (mut known, mut rest) = (Body::empty(&body.start), Body::empty(&body.start));
+        (known.arguments, rest.arguments) =
+            body.arguments.iter().cloned().partition(|a| shape.arguments.contains(&&*a.name));
+        for block in &body.blocks {
+            match label_count(&block.name).map(|count| check_labels(block, count)) {
+                Some(Ok(())) => known.blocks.push(block.clone()),
+                Some(Err(error)) => diagnostics.push(error),
+                None => rest.blocks.push(block.clone()),
+            }
+        }
+        (Fields { known, diagnostics }, rest)
+    }
+
+    pub fn error(&mut self, span: &Span, summary: &str, detail: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::error(summary, detail).at(span));
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&Argument> {
+        self.known.argument(name)
+    }
+
+    pub fn expr(&self, name: &str) -> Option<Expr> {
+        self.argument(name).map(|argument| argument.value.clone())
+    }
+
+    pub fn required(&mut self, name: &str) -> Option<Expr> {
+        let expr = self.expr(name);
+        if expr.is_none() {
+            self.diagnostics.push(missing_argument(name, &self.known.start));
+        }
+        expr
+    }
+
+    pub fn constant(&mut self, name: &str, ty: &Type) -> Option<Value> {
+        let expr = self.expr(name)?;
+        match convert(&constant(&expr, self.diagnostics)?, ty) {
+            Ok(value) if !value.is_null() => return Some(value),
+            Ok(_) => self.error(&expr.span, "Unsuitable value type", format!("{name} cannot be null.")),
+            Err(error) => self.error(&expr.span, "Unsuitable value type", format!("For {name}, {error}.")),
+        }
+        None
+    }
+
+    pub fn flag(&mut self, name: &str) -> Option<bool> {
+        self.constant(name, &Type::Bool)?.as_bool()
+    }
+
+    pub fn text(&mut self, name: &str) -> Option<Str> {
+        self.constant(name, &Type::String)?.as_shared_str().cloned()
+    }
+
+    /// The elements of a list that is written out, each read as code.
+    pub fn list(&mut self, name: &str) -> Vec<Expr> {
+        let Some(expr) = self.expr(name) else { return Vec::new() };
+        if expr.elements().is_none() {
+            self.error(&expr.span, "Invalid expression", format!("{name} takes a list written out in brackets."));
+        }
+        expr.elements().unwrap_or_default().iter().map(Expr::as_code).collect()
+    }
+
+    /// Reads code that Terraform 0.11 put in quotes, which still works.
+    pub fn unquoted(&mut self, expr: &Expr) -> Expr {
+        let Some(text) = expr.literal().and_then(Value::as_str) else { return expr.as_code() };
+        let detail = format!("Since Terraform 0.12 this needs no quotes: write {text}.");
+        self.diagnostics.push(Diagnostic::warning("Quoted references are deprecated", detail).at(&expr.span));
+        expr.string_as_code()
+    }
+
+    pub fn depends_on(&mut self) -> Vec<Expr> {
+        let mut references = Vec::new();
+        for expr in self.list("depends_on") {
+            let expr = self.unquoted(&expr);
+            match expr.static_reference() {
+                Some(_) => references.push(expr),
+                None => self.error(
+                    &expr.span,
+                    "Invalid expression",
+                    "depends_on takes plain references, with constant keys.",
+                ),
+            }
+        }
+        references
+    }
+
+    pub fn take_blocks(&mut self, name: &str) -> Vec<Block> {
+        self.known.blocks.extract_if(.., |block| &*block.name == name).collect()
+    }
+
+    /// A block that may appear once.
+    pub fn take_block(&mut self, name: &str) -> Option<Block> {
+        let mut blocks = self.take_blocks(name).into_iter();
+        let first = blocks.next()?;
+        for extra in blocks {
+            self.error(
+                &extra.header,
+                &format!("Duplicate {name} block"),
+                format!("There is already one at {}.", first.header),
+            );
+        }
+        Some(first)
+    }
+
+    pub fn into_blocks(self) -> Vec<Block> {
+        self.known.blocks
+    }
+}
+
+/// A block's label, which must be a name.
+pub fn name_label(block: &Block, position: usize, summary: &str, diagnostics: &mut Vec<Diagnostic>) -> Str {
+    let label = &block.labels[position];
+    if !is_identifier(&label.text) {
+        let detail =
+            "A name starts with a letter or an underscore, and holds only letters, digits, underscores and dashes.";
+        diagnostics.push(Diagnostic::error(summary, detail).at(&label.span));
+    }
+    label.text.clone()
+}
+
+pub fn check_labels(block: &Block, count: usize) -> Result<(), Diagnostic> {
+    let detail = || format!("A {} block takes {count} label{}.", block.name, if count == 1 { "" } else { "s" });
+    let missing = if &*block.name == "dynamic" || (count == 2 && block.labels.is_empty()) { "type" } else { "name" };
+    match block.labels.get(count) {
+        Some(extra) => Err(Diagnostic::error(format!("Extraneous label for {}", block.name), detail()).at(&extra.span)),
+        None if block.labels.len() < count => {
+            Err(Diagnostic::error(format!("Missing {missing} for {}", block.name), detail()).at(&block.body.start))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn missing_argument(name: &str, body_start: &Span) -> Diagnostic {
+    Diagnostic::error("Missing required argument", format!("This block must set {name:?}.")).at(body_start)
+}
+
+pub fn unsupported_argument(argument: &Argument, arguments: &[&str], blocks: &[&str]) -> Diagnostic {
+    let name = &*argument.name;
+    let hint = match blocks.contains(&name) {
+        true => format!(
+            " It is a block, so it has no equals sign: write {name} {{ … }}, or a dynamic {name:?} block for several."
+        ),
+        false => did_you_mean(name, arguments),
+    };
+    let summary = if argument.is_json { "Extraneous JSON object property" } else { "Unsupported argument" };
+    Diagnostic::error(summary, format!("There is no argument {name:?} here.{hint}")).at(&argument.name_span)
+}
+
+pub fn unsupported_block(block: &Block, arguments: &[&str], blocks: &[&str]) -> Diagnostic {
+    let name = &**block.produced_name();
+    let hint = match arguments.contains(&name) {
+        true => {
+            format!(" It is an argument, and since Terraform 0.12 it needs an equals sign: write {name} = {{ … }}.")
+        }
+        false => did_you_mean(name, blocks),
+    };
+    Diagnostic::error("Unsupported block type", format!("There is no block {name:?} here.{hint}")).at(&block.header)
+}

@@ -1,0 +1,157 @@
+//! The values given to the root module's variables.
+
+use std::path::{Path, PathBuf};
+
+use simulate_value::{Str, Value};
+
+use super::{Declarations, Module, Variable};
+use crate::diag::{Diagnostic, Source, Span, did_you_mean};
+use crate::eval::constant;
+use crate::host::Host;
+use crate::syntax::{parse_expression, parse_file};
+
+/// A flag that sets variables. Of several, the last wins.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum VariableFlag {
+    /// `-var NAME=VALUE`
+    Assignment(String),
+    /// `-var-file FILE`
+    File(PathBuf),
+}
+
+#[derive(Clone)]
+pub enum Input {
+    /// From the environment or a flag: a string or an expression, depending on the variable's type.
+    Text {
+        text: String,
+        is_flag: bool,
+    },
+    Value {
+        value: Value,
+        span: Option<Span>,
+    },
+}
+
+#[derive(Clone, Default)]
+pub struct Inputs(pub Declarations<Str, Input>);
+
+impl Inputs {
+    /// Reads, in rising precedence: `TF_VAR_*`, `terraform.tfvars`, `*.auto.tfvars`, and the flags.
+    pub fn gather(host: &dyn Host, flags: &[VariableFlag], diagnostics: &mut Vec<Diagnostic>) -> Inputs {
+        let mut inputs = Inputs::default();
+        for (name, text) in host.environment() {
+            if let Some(name) = name.strip_prefix("TF_VAR_") {
+                inputs.0.insert(name.into(), Input::Text { text, is_flag: false });
+            }
+        }
+        let files = host.list(Path::new(".")).unwrap_or_default();
+        let names = files.iter().filter(|entry| !entry.is_directory).map(|entry| entry.name.as_str());
+        let is_named = |name: &&str| matches!(*name, "terraform.tfvars" | "terraform.tfvars.json");
+        let is_automatic = |name: &&str| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json");
+        for name in names.clone().filter(is_named).chain(names.filter(is_automatic)) {
+            inputs.add_file(host, Path::new(name), diagnostics);
+        }
+        for flag in flags {
+            match flag {
+                VariableFlag::File(path) => inputs.add_file(host, path, diagnostics),
+                VariableFlag::Assignment(assignment) => match assignment.split_once('=') {
+                    Some((name, text)) => {
+                        drop(inputs.0.insert(name.into(), Input::Text { text: text.into(), is_flag: true }))
+                    }
+                    None => diagnostics.push(Diagnostic::error(
+                        "Invalid -var option",
+                        "One -var has no equals sign. Write -var NAME=VALUE.",
+                    )),
+                },
+            }
+        }
+        inputs
+    }
+
+    pub fn add_file(&mut self, host: &dyn Host, path: &Path, diagnostics: &mut Vec<Diagnostic>) {
+        let source = match Source::read(host, path) {
+            Ok(source) => source,
+            Err(mut error) => {
+                error.summary = error.summary.replace("read file", "read variables file");
+                return diagnostics.push(error);
+            }
+        };
+        let before = diagnostics.len();
+        let body = parse_file(&source, diagnostics);
+        for block in &body.blocks {
+            let summary = if &*block.name == "variable" {
+                "Variable declaration in .tfvars file".into()
+            } else {
+                format!("Unexpected {:?} block", block.name)
+            };
+            diagnostics.push(
+                Diagnostic::error(summary, "A variables file holds only lines of the form name = value.")
+                    .at(&block.header),
+            );
+        }
+        for argument in &body.arguments {
+            if let Some(value) = constant(&argument.value, diagnostics) {
+                self.0.insert(argument.name.clone(), Input::Value { value, span: Some(argument.value.span.clone()) });
+            }
+        }
+        // Which of these variables are sensitive is not known yet.
+        diagnostics[before..].iter_mut().for_each(|diagnostic| diagnostic.hides_source = true);
+    }
+
+    /// Reports values for variables that `root` does not declare. Those in the environment are left alone.
+    pub fn check_declared(&self, root: &Module, diagnostics: &mut Vec<Diagnostic>) {
+        for (name, input) in self.0.iter().filter(|(name, _)| !root.variables.contains_key(*name)) {
+            let hint = did_you_mean(name, root.variables.keys());
+            let detail =
+                |place: String| format!("{place} sets {name:?}, but the root module declares no such variable.{hint}");
+            diagnostics.extend(match input {
+                Input::Text { is_flag: true, .. } => {
+                    Some(Diagnostic::error("Value for undeclared variable", detail("-var".into())))
+                }
+                Input::Value { span: Some(span), .. } => {
+                    Some(Diagnostic::warning("Value for undeclared variable", detail(span.to_string())))
+                }
+                _ => None,
+            });
+        }
+    }
+
+    /// Where the variable's value is written, or else where the variable is declared.
+    pub fn span_of<'a>(&'a self, variable: &'a Variable) -> &'a Span {
+        match self.0.get(&variable.name) {
+            Some(Input::Value { span: Some(span), .. }) => span,
+            _ => &variable.span,
+        }
+    }
+
+    /// The value as it was given, or the default, before conversion.
+    pub fn given(&self, variable: &Variable) -> Result<Value, Vec<Diagnostic>> {
+        let is_plain_text = variable.constraint.as_ref().is_none_or(|constraint| constraint.ty.is_primitive());
+        match (self.0.get(&variable.name), &variable.default) {
+            (Some(Input::Value { value, .. }), _) | (None, Some(value)) => Ok(value.clone()),
+            (Some(Input::Text { text, .. }), _) if is_plain_text => Ok(Value::from(text.as_str())),
+            (Some(Input::Text { text, .. }), _) => {
+                let mut errors = Vec::new();
+                let expr = parse_expression(&Source::new(format!("<value for var.{}>", variable.name), text.as_str()));
+                let value = expr.map_err(|found| errors = found).ok().and_then(|expr| constant(&expr, &mut errors));
+                for error in errors.iter_mut().filter(|_| variable.sensitive) {
+                    (error.hides_source, error.detail) =
+                        (true, "The variable is sensitive, so its value is not shown.".into());
+                }
+                value.ok_or(errors)
+            }
+            (None, None) => {
+                let detail = format!(
+                    "var.{0} has no default. Set it with -var {0}=VALUE, with -var-file, or in TF_VAR_{0}.",
+                    variable.name
+                );
+                Err(vec![Diagnostic::error("No value for required variable", detail).at(&variable.span)])
+            }
+        }
+    }
+
+    pub fn value_of(&self, variable: &Variable) -> Result<Value, Vec<Diagnostic>> {
+        variable.accept(&self.given(variable)?, self.span_of(variable)).map_err(|error| vec![error])
+    }
+}

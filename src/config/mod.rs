@@ -1,0 +1,30 @@
+//! Modules as they are written: their blocks, their calls to other modules, and the values given to their variables.
+
+mod address;
+mod call;
+mod constant;
+mod fields;
+mod files;
+mod inputs;
+mod mocks;
+mod module;
+mod named;
+mod refactoring;
+mod resource;
+mod settings;
+mod sources;
+mod tree;
+
+pub use address::{Address, parse_provider_reference};
+pub use call::{ModuleCall, ProviderReference};
+pub use inputs::{Input, Inputs, VariableFlag};
+pub use mocks::Mocks;
+pub use module::Module;
+pub use named::{Check, Condition, Output, Variable};
+pub use refactoring::Import;
+pub use resource::{IgnoreChanges, Repeat, Resource};
+pub use settings::locked_versions;
+pub use tree::{Config, ModuleId};
+
+/// Keeps the order of declaration, and gives each name a position.
+pub type Declarations<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

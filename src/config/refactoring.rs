@@ -1,0 +1,112 @@
+//! `moved`, `removed` and `import` blocks.
+
+use super::address::Address;
+use super::fields::{Fields, Shape};
+use crate::addr::{Key, Mode};
+use crate::diag::{Diagnostic, Span};
+use crate::syntax::{Block, Expr};
+
+pub struct Moved {
+    pub from: Address,
+    pub to: Address,
+    pub span: Span,
+}
+
+pub struct Removed {
+    pub from: Address,
+    pub destroy: bool,
+    pub span: Span,
+}
+
+pub struct Import {
+    /// Its keys may be expressions.
+    pub to: Expr,
+    /// `to`, without its keys.
+    pub block: Address,
+    pub id: Expr,
+    pub for_each: Option<Expr>,
+    pub span: Span,
+}
+
+fn address(fields: &mut Fields, name: &str) -> Option<Address> {
+    Address::from_expr(&fields.required(name)?).map_err(|error| fields.diagnostics.push(error)).ok()
+}
+
+fn is_managed(address: &Address) -> bool {
+    address.resource.as_ref().is_none_or(|(name, _)| name.mode == Mode::Managed)
+}
+
+impl Moved {
+    pub(super) fn decode(block: &Block, diagnostics: &mut Vec<Diagnostic>) -> Option<Moved> {
+        let mut fields = Fields::read(&block.body, &Shape { arguments: &["from", "to"], blocks: &[] }, diagnostics);
+        let (from, to) = address(&mut fields, "from").zip(address(&mut fields, "to"))?;
+        if from.resource.is_some() != to.resource.is_some() {
+            fields.error(
+                &block.header,
+                r#"Invalid "moved" addresses"#,
+                "from and to must both be resources, or both be modules.",
+            );
+            return None;
+        }
+        Some(Moved { from, to, span: block.header.clone() })
+    }
+}
+
+impl Removed {
+    pub(super) fn decode(block: &Block, diagnostics: &mut Vec<Diagnostic>) -> Option<Removed> {
+        const SHAPE: Shape =
+            Shape { arguments: &["from"], blocks: &[("lifecycle", 0), ("connection", 0), ("provisioner", 1)] };
+        let mut fields = Fields::read(&block.body, &SHAPE, diagnostics);
+        let (from, at) = (address(&mut fields, "from")?, fields.expr("from")?.span);
+        if from.modules.iter().any(|(_, key)| *key != Key::None) {
+            fields.error(
+                &at,
+                "Module instance keys not allowed",
+                "A removed block takes a whole module call, with no key.",
+            );
+        } else if *from.last_key() != Key::None {
+            fields.error(
+                &at,
+                "Resource instance keys not allowed",
+                "A removed block takes a whole resource, with no key.",
+            );
+        } else if !is_managed(&from) {
+            fields.error(
+                &at,
+                "Data source address not allowed",
+                "A data source is never destroyed, so just delete its block.",
+            );
+        }
+        let destroy = fields.take_block("lifecycle").and_then(|lifecycle| {
+            Fields::read(&lifecycle.body, &Shape { arguments: &["destroy"], blocks: &[] }, fields.diagnostics)
+                .flag("destroy")
+        });
+        Some(Removed { from, destroy: destroy.unwrap_or(true), span: block.header.clone() })
+    }
+}
+
+impl Import {
+    pub(super) fn decode(block: &Block, diagnostics: &mut Vec<Diagnostic>) -> Option<Import> {
+        const SHAPE: Shape = Shape { arguments: &["to", "id", "identity", "for_each", "provider"], blocks: &[] };
+        let mut fields = Fields::read(&block.body, &SHAPE, diagnostics);
+        let to = fields.required("to")?.as_code();
+        let target =
+            Address::with_keys(&to, &mut |_| Some(Key::None)).map_err(|error| fields.diagnostics.push(error)).ok()?;
+        if target.resource.is_none() || !is_managed(&target) {
+            fields.error(&to.span, "Invalid import address", "Only a managed resource can be imported.");
+            return None;
+        }
+        let id = match (fields.expr("id"), fields.expr("identity")) {
+            (Some(id), None) => id,
+            (None, Some(identity)) => {
+                fields.diagnostics.push(Diagnostic::unsupported("simulate imports by id only.").at(&identity.span));
+                return None;
+            }
+            _ => {
+                fields.error(&block.header, "Invalid import block", "Set exactly one of id and identity.");
+                return None;
+            }
+        };
+        Some(Import { to, block: target, id, for_each: fields.expr("for_each"), span: block.header.clone() })
+    }
+}

@@ -1,0 +1,218 @@
+//! The tree of modules under a root.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use simulate_stdlib::Phase;
+use simulate_value::{Marks, Str, Type, convert};
+
+use super::constant::{Caller, ConstantScope};
+use super::sources::{ModuleFinder, Request};
+use super::{Inputs, Module, ModuleCall, files};
+use crate::TERRAFORM_VERSION;
+use crate::diag::{Diagnostic, has_errors};
+use crate::eval::Runtime;
+use crate::host::Host;
+use crate::syntax::Expr;
+use crate::version::{Constraints, Version};
+
+const DEEPEST_MODULE: usize = 200;
+const MOST_MODULES: usize = 100_000;
+
+/// A position in [`Config::modules`]. The root is 0, and a parent comes before its children.
+pub type ModuleId = usize;
+
+/// A module at one place in the tree. A directory is decoded once, however often it is called.
+pub struct PlacedModule {
+    pub module: Rc<Module>,
+    /// From the root module: the value of `path.module`.
+    pub directory: PathBuf,
+    /// The names of the calls from the root.
+    pub path: Vec<Str>,
+    /// The caller, and the position of the call among its calls.
+    pub parent: Option<(ModuleId, usize)>,
+    /// In the order of the calls.
+    pub children: Vec<ModuleId>,
+    /// As the call spells it; empty for the root.
+    pub source: Str,
+}
+
+pub struct Config {
+    pub modules: Vec<PlacedModule>,
+}
+
+impl PlacedModule {
+    /// The address of something in this module, with no instance keys.
+    pub fn qualify(&self, name: impl std::fmt::Display) -> String {
+        self.path.iter().map(|call| format!("module.{call}.")).chain([name.to_string()]).collect()
+    }
+}
+
+impl Config {
+    /// Loads the module in `directory` and all that it calls. `None` after an error.
+    pub fn load(
+        host: &Rc<dyn Host>,
+        directory: &Path,
+        inputs: &Inputs,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Config> {
+        let runtime = Runtime::new(host.clone(), Phase::Validate, None, 0);
+        let (decoded, finder, modules) = Default::default();
+        let mut loader = Loader { runtime: &runtime, decoded, finder, modules, diagnostics: Vec::new() };
+        match loader.module(directory) {
+            Ok((module, true)) => {
+                let root = PlacedModule {
+                    module,
+                    directory: directory.into(),
+                    path: Vec::new(),
+                    parent: None,
+                    children: Vec::new(),
+                    source: "".into(),
+                };
+                loader.place(root, Caller::User(inputs));
+            }
+            Ok((_, false)) => {
+                let detail = format!(
+                    "There is no .tf file in {}. Change to a module's folder, or pass -chdir.",
+                    host.root().display()
+                );
+                loader.diagnostics.push(Diagnostic::error("No configuration files", detail));
+            }
+            Err(error) => loader.diagnostics.push(Diagnostic::error(
+                "Failed to read module directory",
+                format!("{}: {error}.", directory.display()),
+            )),
+        }
+        let failed = has_errors(&loader.diagnostics);
+        diagnostics.append(&mut loader.diagnostics);
+        (!failed).then_some(Config { modules: loader.modules })
+    }
+
+    /// A root module with nothing in it.
+    pub fn empty() -> Config {
+        let (module, path, children) = Default::default();
+        Config {
+            modules: vec![PlacedModule {
+                module,
+                directory: ".".into(),
+                path,
+                parent: None,
+                children,
+                source: "".into(),
+            }],
+        }
+    }
+
+    pub fn root(&self) -> &Module {
+        &self.modules[0].module
+    }
+
+    /// The module that the calls named `path` lead to, starting at `from`.
+    pub fn descend<'a>(&self, from: ModuleId, mut path: impl Iterator<Item = &'a Str>) -> Option<ModuleId> {
+        path.try_fold(from, |id, name| {
+            Some(self.modules[id].children[self.modules[id].module.calls.get_index_of(name)?])
+        })
+    }
+
+    /// The block that calls a module; `None` for the root.
+    pub fn call_of(&self, id: ModuleId) -> Option<&ModuleCall> {
+        self.modules[id].parent.map(|(parent, call)| &self.modules[parent].module.calls[call])
+    }
+}
+
+struct Loader<'a> {
+    runtime: &'a Runtime,
+    decoded: FxHashMap<PathBuf, (Rc<Module>, bool)>,
+    finder: ModuleFinder,
+    modules: Vec<PlacedModule>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Loader<'_> {
+    /// The module, and whether it has any files.
+    fn module(&mut self, directory: &Path) -> std::io::Result<(Rc<Module>, bool)> {
+        if let Some(decoded) = self.decoded.get(directory) {
+            return Ok(decoded.clone());
+        }
+        let blocks = files::read_blocks(&*self.runtime.host, directory, &mut self.diagnostics)?;
+        let module = Module::decode(blocks.as_deref().unwrap_or_default(), &mut self.diagnostics);
+        for (wanted, span) in &module.settings.required_versions {
+            if Version::parse(TERRAFORM_VERSION).is_some_and(|ours| !wanted.allows(&ours)) {
+                let detail =
+                    format!("simulate answers as Terraform {TERRAFORM_VERSION} does, and this module wants {wanted}.");
+                self.diagnostics.push(Diagnostic::error("Unsupported Terraform Core version", detail).at(span));
+            }
+        }
+        Ok(self.decoded.entry(directory.into()).or_insert((Rc::new(module), blocks.is_some())).clone())
+    }
+
+    fn place(&mut self, placed: PlacedModule, caller: Caller) -> ModuleId {
+        let (id, module, directory) = (self.modules.len(), placed.module.clone(), placed.directory.clone());
+        self.modules.push(placed);
+        let scope = ConstantScope {
+            runtime: self.runtime,
+            module: &module,
+            directory: &directory,
+            caller,
+            locals: Default::default(),
+        };
+        for (position, call) in module.calls.values().enumerate() {
+            if self.diagnostics.last().is_some_and(|diagnostic| diagnostic.is_unsupported) {
+                break;
+            }
+            match self.child(id, position, call, &scope) {
+                Ok(child) => {
+                    let child = crate::stack::with_room(|| self.place(child, Caller::Module(&scope, call)));
+                    self.modules[id].children.push(child);
+                }
+                Err(error) => self.diagnostics.push(error),
+            }
+        }
+        id
+    }
+
+    fn child(
+        &mut self,
+        parent: ModuleId,
+        position: usize,
+        call: &ModuleCall,
+        scope: &ConstantScope,
+    ) -> Result<PlacedModule, Diagnostic> {
+        let path: Vec<Str> = self.modules[parent].path.iter().chain([&call.name]).cloned().collect();
+        if path.len() > DEEPEST_MODULE || self.modules.len() > MOST_MODULES {
+            let detail = format!(
+                "Modules nest over {DEEPEST_MODULE} deep, or number over {MOST_MODULES}. Does one call itself?"
+            );
+            return Err(Diagnostic::unsupported(detail).at(&call.span));
+        }
+        let source = known_text(&call.source, scope, "source")?.unwrap_or_default();
+        let version = call.version.as_ref().map_or(Ok(None), |expr| {
+            let invalid =
+                || Diagnostic::error("Invalid version constraint", "Write one such as \"~> 6.0\".").at(&expr.span);
+            known_text(expr, scope, "version")?.map(|text| Constraints::parse(&text).ok_or_else(invalid)).transpose()
+        })?;
+        let request =
+            Request { call, key: path.join("."), caller_directory: scope.directory, source: &source, version };
+        let directory = self.finder.find(&*self.runtime.host, &request)?;
+        let (module, _) = self.module(&directory).map_err(|error| {
+            Diagnostic::error("Unreadable module directory", format!("{}: {error}.", directory.display()))
+                .at(&call.source.span)
+        })?;
+        Ok(PlacedModule { module, directory, path, parent: Some((parent, position)), children: Vec::new(), source })
+    }
+}
+
+/// `None` for a null.
+fn known_text(expr: &Expr, scope: &ConstantScope, what: &str) -> Result<Option<Str>, Diagnostic> {
+    let detail = || {
+        format!("A module's {what} must be a string that is known from the start. Variables in it need const = true.")
+    };
+    match convert(&scope.evaluate(expr)?, &Type::String) {
+        Ok(text) if text.is_known() && text.marks() == Marks::NONE => Ok(text.as_shared_str().cloned()),
+        Ok(text) if !text.is_known() => {
+            Err(Diagnostic::error(format!("Unknown module {what}"), detail()).at(&expr.span))
+        }
+        _ => Err(Diagnostic::error(format!("Invalid module {what}"), detail()).at(&expr.span)),
+    }
+}

@@ -1,0 +1,107 @@
+//! The walk over the graph, which serves validate, plan, apply and the console, and what it produces.
+
+mod change;
+mod checks;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use simulate_value::{Path, Str, Value};
+
+pub use change::{Action, Change, OutputChange, Reason};
+pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
+
+use crate::addr::{InstanceAddress, ProviderSource};
+use crate::config::Config;
+use crate::diag::{Diagnostic, has_errors};
+use crate::schema::Schema;
+use crate::state::State;
+
+/// What Terraform would do. After an error it holds all that does not depend on the error.
+pub struct Plan {
+    /// In address order, no-ops included.
+    pub(crate) changes: Vec<Change>,
+    /// In order of name, no-ops included.
+    pub(crate) outputs: Vec<OutputChange>,
+    pub(crate) checks: Vec<CheckResult>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The root module's variables, as they were given. Ephemeral ones are left out.
+    pub(crate) variables: Vec<(Str, Value)>,
+    /// The data sources that were read, in address order.
+    pub(crate) reads: Vec<Read>,
+    /// The attributes of resources that something that changes refers to.
+    pub(crate) relevant_attributes: Vec<(InstanceAddress, Path)>,
+    pub(crate) guesses: Vec<Guess>,
+    /// The blocks that were not planned because they depend on an error.
+    pub(crate) unplanned: Vec<String>,
+    /// The prior state, with moves applied.
+    pub(crate) prior: Rc<State>,
+    pub(crate) config: Rc<Config>,
+    pub(crate) is_destroy: bool,
+    pub(crate) is_targeted: bool,
+    /// Seconds since 1970.
+    pub(crate) timestamp: i64,
+}
+
+/// A data source's answer.
+pub struct Read {
+    pub address: InstanceAddress,
+    pub provider: ProviderSource,
+    pub schema: Arc<Schema>,
+    pub value: Value,
+}
+
+/// Something that Terraform would know and simulate does not.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Guess {
+    pub kind: GuessKind,
+    /// The address of an instance or a block, or the name of a provider or backend.
+    pub subject: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum GuessKind {
+    /// A backend whose state was not read.
+    RemoteStateNotRead,
+    /// A data source that a built-in mock answered.
+    MockData,
+    /// A data source that prior state answered.
+    DataFromState,
+    /// A data source whose free-form answer is unknown to simulate.
+    NotSimulated,
+    /// A provider with no pack: arguments are taken as written, and replacement is not judged.
+    NoPack,
+    /// A block whose `count` or `for_each` is unknown to simulate, so that its instances are not in the plan.
+    NotJudged,
+    /// An instance with an argument that is unknown to simulate, and was taken to be as in state.
+    AssumedUnchanged,
+    /// An imported instance, whose real attributes were not read.
+    ImportNotRead,
+}
+
+impl Plan {
+    /// Errors and warnings.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether Terraform would fail to make this plan.
+    pub fn has_errors(&self) -> bool {
+        has_errors(&self.diagnostics)
+    }
+
+    /// What would happen to each resource instance, in address order. Those left alone are included.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// Whether applying the plan would change an object, an output or the state.
+    pub fn has_changes(&self) -> bool {
+        self.changes.iter().any(Change::is_visible) || self.outputs.iter().any(|output| output.action != Action::NoOp)
+    }
+
+    /// The planned value of an output of the root module.
+    pub fn output(&self, name: &str) -> Option<&Value> {
+        self.outputs.iter().find(|output| &*output.name == name).map(|output| &output.after)
+    }
+}

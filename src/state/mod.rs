@@ -1,0 +1,66 @@
+//! Terraform's state. Attributes stay raw JSON until a schema decodes them.
+
+mod format;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use simulate_value::{Path, Str, Value};
+
+use crate::addr::{InstanceAddress, ProviderSource};
+
+/// What exists, as a state file records it.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub(crate) serial: u64,
+    pub(crate) lineage: String,
+    /// A sensitive output is marked so.
+    pub(crate) outputs: BTreeMap<Str, Value>,
+    pub(crate) instances: BTreeMap<InstanceAddress, StoredInstance>,
+}
+
+#[derive(Clone, Debug)]
+pub struct StoredInstance {
+    pub provider: ProviderAddress,
+    pub current: Option<StoredObject>,
+    /// Objects that a `create_before_destroy` replacement set aside and did not get to destroy.
+    pub deposed: Vec<(String, StoredObject)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct StoredObject {
+    pub schema_version: u64,
+    pub attributes: Arc<Json>,
+    pub sensitive_paths: Vec<Path>,
+    pub tainted: bool,
+    /// Addresses of resource blocks, with no instance keys.
+    pub dependencies: Vec<String>,
+    pub create_before_destroy: bool,
+    /// In mock state, the serial of the apply that created the object. It makes a replacement's id a new one.
+    pub generation: u64,
+}
+
+/// A provider configuration, as state names it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProviderAddress {
+    /// The names of the calls to the module that has the provider block.
+    pub module: Vec<Str>,
+    pub source: ProviderSource,
+    pub alias: Option<Str>,
+}
+
+impl fmt::Display for ProviderAddress {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.module.iter().try_for_each(|call| write!(f, "module.{call}."))?;
+        write!(f, "provider[\"{}\"]", self.source)?;
+        self.alias.iter().try_for_each(|alias| write!(f, ".{alias}"))
+    }
+}
+
+impl State {
+    pub(crate) fn current(&self, address: &InstanceAddress) -> Option<&StoredObject> {
+        self.instances.get(address)?.current.as_ref()
+    }
+}

@@ -4,7 +4,9 @@
 //! unknown because an argument is unknown passes that argument's origin on, which lets explanations follow it.
 
 mod aws;
+mod checksum;
 pub mod functions;
+pub mod mock;
 mod moment;
 pub mod pack;
 mod packed;

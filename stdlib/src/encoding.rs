@@ -18,7 +18,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     .about("Encodes the UTF-8 bytes of a string as Base64.")
     .examples(&[(r#"base64encode("hi")"#, r#""aGk=""#)]),
     Function::new("base64gzip", &[string("str")], STRING, |call| {
-        Ok(to_base64(&gzip::compress(call.text(0).as_bytes())))
+        Ok(to_base64(&gzip::compress(call.text(0).as_bytes(), true)))
     })
     .about("Compresses a string with gzip, and encodes the result as Base64.")
     .examples(&[(r#"base64gzip("a")"#, r#""H4sIAAAAAAAA/0oEAAAA//8BAAD//0O+t+gBAAAA""#)]),

@@ -6,14 +6,14 @@ const NANOSECONDS: i128 = 1_000_000_000;
 const DAYS_TO_1970: i64 = 719_468;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Timestamp {
+pub struct Timestamp {
     /// Since 1970, in UTC.
     pub nanoseconds: i128,
     pub offset_minutes: i64,
 }
 
 /// A moment as its own time zone's calendar and clock show it.
-pub(crate) struct Civil {
+pub struct Civil {
     pub year: i64,
     pub month: i64,
     pub day: i64,
@@ -25,7 +25,7 @@ pub(crate) struct Civil {
 }
 
 /// Years are counted from March, which puts the leap day last.
-fn days_since_1970(year: i64, month: i64, day: i64) -> i64 {
+pub fn days_since_1970(year: i64, month: i64, day: i64) -> i64 {
     let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
     let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
     365 * year + leap_days + (153 * month + 2) / 5 + day - 1 - DAYS_TO_1970

@@ -3,6 +3,8 @@
 pub mod account;
 pub mod arn;
 mod configure;
+mod data;
+mod mock;
 mod rules;
 
 use std::rc::Rc;
@@ -65,15 +67,15 @@ impl Rules for Aws {
         }
     }
 
-    fn apply(&self, _schema: &Block, _request: &ApplyRequest) -> Outcome<Value> {
-        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet apply this resource.")])
+    fn apply(&self, schema: &Block, request: &ApplyRequest) -> Outcome<Value> {
+        Ok(mock::apply(self, schema, request))
     }
 
-    fn read(&self, _schema: &Block, _request: &ReadRequest) -> Outcome<Answer> {
-        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet read this data source.")])
+    fn read(&self, schema: &Block, request: &ReadRequest) -> Outcome<Answer> {
+        data::read(self, schema, request)
     }
 
-    fn import(&self, _schema: &Block, _request: &ApplyRequest, _id: &str) -> Outcome<Value> {
-        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet import this resource.")])
+    fn import(&self, schema: &Block, request: &ApplyRequest, id: &str) -> Outcome<Value> {
+        Ok(mock::import(self, schema, request, id))
     }
 }

@@ -1,19 +1,41 @@
 //! `provider::terraform::*`, which turn values into the language's own syntax and back.
 
-use simulate_stdlib::{Call, CallError, Function, Parameter};
+use simulate_stdlib::{Call, CallError, Function, Parameter, Returns};
 use simulate_value::{Kind, Str, Type, Value};
 
-use super::STRING;
+use super::{STRING, string};
 use crate::addr::string_literal;
+use crate::diag::Source;
+use crate::eval::constant;
+use crate::syntax::{is_identifier, parse_file};
 
 const VALUE: &[Parameter] = &[Parameter::new("value", || Type::Dynamic).untyped()];
 
 pub static FUNCTIONS: &[Function] = &[
+    Function::new("decode_tfvars", &[string("src")], Returns::Fixed(|| Type::Dynamic), decode_tfvars)
+        .nullable()
+        .about("The values in the text of a `.tfvars` file, as an object."),
     Function::new("encode_expr", VALUE, STRING, encode_expr).nullable().about("A value, written as an expression."),
     Function::new("encode_tfvars", VALUE, STRING, encode_tfvars)
         .nullable()
         .about("An object, written as a `.tfvars` file."),
 ];
+
+fn decode_tfvars(call: &Call) -> Result<Value, CallError> {
+    let mut diagnostics = Vec::new();
+    let body = parse_file(&Source::new("decode_tfvars.tfvars", call.text(0)), &mut diagnostics);
+    let values = body
+        .arguments
+        .iter()
+        .map(|argument| Some((argument.name.clone(), constant(&argument.value, &mut diagnostics)?)));
+    let values: Vec<(Str, Value)> = values.flatten().collect();
+    match diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        Some(error) if error.is_unsupported => Err(CallError::Unsupported(error.detail.clone())),
+        Some(error) => Err(CallError::failed(format!("the text is not a valid variables file: {}", error.summary))),
+        None if body.blocks.is_empty() => Ok(Value::object(values)),
+        None => Err(CallError::failed("a variables file cannot hold blocks")),
+    }
+}
 
 fn encode_expr(call: &Call) -> Result<Value, CallError> {
     if !call[0].is_wholly_known() {
@@ -35,12 +57,6 @@ fn encode_tfvars(call: &Call) -> Result<Value, CallError> {
     let mut writer = Writer::default();
     writer.attributes(variables);
     Ok(writer.finish().into())
-}
-
-fn is_identifier(name: &str) -> bool {
-    let mut characters = name.chars();
-    characters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
-        && characters.all(|character| character == '-' || unicode_ident::is_xid_continue(character))
 }
 
 #[derive(Default)]

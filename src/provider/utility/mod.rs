@@ -1,6 +1,7 @@
 //! The providers that need no account: random, null, tls, local, time and cloudinit. Any other provider with a pack
 //! is served from here too, with no rules of its own.
 
+mod mock;
 mod rules;
 
 use std::rc::Rc;
@@ -8,7 +9,7 @@ use std::rc::Rc;
 use simulate_value::Value;
 
 use super::packed::{Draft, Habit, Rules};
-use super::{Answer, ApplyRequest, ConfigureRequest, Outcome, Problem, ReadRequest};
+use super::{Answer, ApplyRequest, ConfigureRequest, Outcome, ReadRequest};
 use crate::schema::Block;
 
 pub struct Utility {
@@ -29,15 +30,15 @@ impl Rules for Utility {
         rules::renew_certificate(draft, self.now);
     }
 
-    fn apply(&self, _schema: &Block, _request: &ApplyRequest) -> Outcome<Value> {
-        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet apply this resource.")])
+    fn apply(&self, schema: &Block, request: &ApplyRequest) -> Outcome<Value> {
+        mock::apply(schema, request, self.now)
     }
 
-    fn read(&self, _schema: &Block, _request: &ReadRequest) -> Outcome<Answer> {
-        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet read this data source.")])
+    fn read(&self, schema: &Block, request: &ReadRequest) -> Outcome<Answer> {
+        mock::read(schema, request)
     }
 
-    fn import(&self, _schema: &Block, _request: &ApplyRequest, _id: &str) -> Outcome<Value> {
-        Err(vec![Problem::error("Unsupported operation", "simulate cannot yet import this resource.")])
+    fn import(&self, schema: &Block, request: &ApplyRequest, id: &str) -> Outcome<Value> {
+        mock::import(schema, request, id, self.now)
     }
 }

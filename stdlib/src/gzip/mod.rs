@@ -35,11 +35,14 @@ impl Bits {
     }
 }
 
-pub(crate) fn compress(data: &[u8]) -> Vec<u8> {
+/// Terraform's own functions flush the stream before they close it, and providers do not.
+pub fn compress(data: &[u8], is_flushed: bool) -> Vec<u8> {
     let mut bits = Bits { bytes: vec![0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff], free_in_last: 0 };
     matches::for_each_block(data, |tokens, plain| block::write(&mut bits, tokens, plain));
-    // Terraform flushes the stream and then closes it. Each leaves an empty block.
-    bits.stored_block(&[], false);
+    // Flushing and closing each leave an empty block.
+    if is_flushed {
+        bits.stored_block(&[], false);
+    }
     bits.stored_block(&[], true);
     [&bits.bytes[..], &crc32fast::hash(data).to_le_bytes(), &(data.len() as u32).to_le_bytes()].concat()
 }

@@ -1,0 +1,133 @@
+//! Data sources that the provider answers from its configuration and its own tables.
+
+use simulate_value::{Type, Value};
+
+use crate::provider::aws::Aws;
+use crate::provider::aws::account::{Account, Partition, REGIONS, Region};
+use crate::provider::aws::arn::Arn;
+use crate::provider::aws::mock::regional;
+use crate::provider::mock::Draft;
+use crate::provider::{Basis, Outcome, Problem};
+
+/// `None` if this is another data source.
+pub fn answer(aws: &Aws, type_name: &str, draft: &mut Draft) -> Outcome<Option<Basis>> {
+    let (account, partition) = (&aws.account, aws.account.partition);
+    let region = draft.text("region").unwrap_or(&account.region).to_owned();
+    let root_of = |id: &str| format!("arn:{}:iam::{id}:root", partition.id);
+    match type_name {
+        "aws_arn" => {
+            let text = draft.text("arn").unwrap_or_default().to_owned();
+            let detail = "An ARN has the form arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE.";
+            let arn = Arn::parse(&text).ok_or_else(|| vec![Problem::error("Invalid ARN Value", detail)])?;
+            fill(draft, [("id", &text), ("partition", arn.partition), ("service", arn.service)]);
+            fill(draft, [("region", arn.region), ("account", arn.account), ("resource", arn.resource)]);
+        }
+        "aws_billing_service_account" => fill(draft, [("id", "386209384616"), ("arn", &root_of("386209384616"))]),
+        "aws_caller_identity" => {
+            let arn = format!("arn:{}:iam::{}:user/simulate", partition.id, account.id);
+            let id = &*account.id;
+            fill(draft, [("id", id), ("account_id", id), ("arn", &arn), ("user_id", "AIDASIMULATE00EXAMPLE")]);
+            // Who calls is a guess even when the account is known, and state may remember it.
+            return Ok(Some(Basis::Mock));
+        }
+        "aws_cloudfront_log_delivery_canonical_user_id" => {
+            let id = match Partition::of_region(&region).id {
+                "aws-cn" => "a52cb28745c0c06e84ec548334e44bfa7fc2a85c54af20cd59e4969344b7af56",
+                _ => "c4c1ede66af53448b93c283ce9448c4ba468c9432aa01d700d3878632f77d2d0",
+            };
+            draft.fill("id", id);
+        }
+        "aws_default_tags" => {
+            let is_shown = |key: &str| !key.starts_with("aws:") && !aws.ignored_tags.covers(key);
+            let shown = account.default_tags.entries().iter().filter(|(key, _)| is_shown(key));
+            draft.set("tags", Value::map(Type::String, shown.cloned()));
+            draft.fill("id", partition.id);
+        }
+        "aws_elb_hosted_zone_id" | "aws_lb_hosted_zone_id" => {
+            let is_network = draft.text("load_balancer_type") == Some("network");
+            let Some(zone) = regional::load_balancer_zone(&region, is_network) else { return Ok(None) };
+            fill(draft, [("id", zone), ("region", &region), ("load_balancer_type", "application")]);
+        }
+        "aws_elb_service_account" => {
+            let summary = format!("unsupported ELB Service Account Region ({region})");
+            let detail =
+                "In newer regions, grant access to the service logdelivery.elasticloadbalancing.amazonaws.com.";
+            let id = regional::load_balancing_account(&region).ok_or_else(|| vec![Problem::error(summary, detail)])?;
+            fill(draft, [("id", id), ("arn", &root_of(id)), ("region", &region)]);
+        }
+        "aws_partition" => {
+            fill(draft, [("id", partition.id), ("partition", partition.id), ("dns_suffix", partition.dns_suffix)]);
+            draft.fill("reverse_dns_prefix", partition.reverse_dns_prefix());
+        }
+        "aws_region" => describe_region(account, draft)?,
+        "aws_service" => service(account, draft)?,
+        "aws_service_principal" => service_principal(find_region(&region)?, draft),
+        _ => return Ok(None),
+    }
+    Ok(Some(Basis::Computed))
+}
+
+fn fill<const N: usize>(draft: &mut Draft, values: [(&str, &str); N]) {
+    values.into_iter().for_each(|(name, text)| draft.fill(name, text));
+}
+
+fn find_region(name: &str) -> Outcome<&'static Region> {
+    let summary = format!("finding Region by name ({name})");
+    Region::named(name).ok_or_else(|| vec![Problem::error(summary, "The provider knows no region of that name.")])
+}
+
+fn endpoint_of(region: &Region) -> String {
+    format!("ec2.{}.{}", region.name, Partition::of_region(region.name).dns_suffix)
+}
+
+fn describe_region(account: &Account, draft: &mut Draft) -> Outcome<()> {
+    let mut named = Vec::new();
+    if let Some(endpoint) = draft.text("endpoint") {
+        let summary = format!("finding Region by endpoint ({endpoint})");
+        let unknown = || vec![Problem::error(summary, "That is not the host name of EC2 in any region.")];
+        named.push(REGIONS.iter().find(|region| endpoint_of(region) == endpoint).ok_or_else(unknown)?);
+    }
+    for name in ["name", "region"].into_iter().filter_map(|argument| draft.text(argument)) {
+        named.push(find_region(name)?);
+    }
+    let region = named.first().map_or_else(|| find_region(&account.region), |region| Ok(*region))?;
+    if named.iter().any(|other| other.name != region.name) {
+        return Err(vec![Problem::error("multiple Regions matched", "The arguments name different regions.")]);
+    }
+    fill(draft, [("id", region.name), ("name", region.name), ("region", region.name)]);
+    fill(draft, [("description", region.description), ("endpoint", &endpoint_of(region))]);
+    Ok(())
+}
+
+fn service_principal(region: &Region, draft: &mut Draft) {
+    let (service, partition) =
+        (draft.text("service_name").unwrap_or_default().to_owned(), Partition::of_region(region.name));
+    let has_local_suffix = matches!(
+        (partition.id, &*service),
+        ("aws-cn", "codedeploy" | "ec2" | "elasticmapreduce" | "logs" | "s3")
+            | ("aws-iso", "cloudhsm" | "config" | "logs" | "workspaces")
+            | ("aws-iso-b", "dms" | "logs")
+    );
+    let suffix = if has_local_suffix { partition.dns_suffix } else { "amazonaws.com" };
+    fill(draft, [("id", &format!("{service}.{}.{suffix}", region.name)), ("name", &format!("{service}.{suffix}"))]);
+    fill(draft, [("region", region.name), ("suffix", suffix)]);
+}
+
+/// Takes the last labels of a reversed name for the region and the service, whatever they are.
+fn service(account: &Account, draft: &mut Draft) -> Outcome<()> {
+    let reversed = |name: &str| name.rsplit('.').collect::<Vec<_>>().join(".");
+    if let Some(name) = draft.text("dns_name").map(reversed).or(draft.text("reverse_dns_name").map(str::to_owned)) {
+        let Some([service, region, prefix]) = <[&str; 3]>::try_from(name.rsplitn(3, '.').collect::<Vec<_>>()).ok()
+        else {
+            return Err(vec![Problem::error("reverse service DNS names must have at least 4 parts", "")]);
+        };
+        fill(draft, [("service_id", service), ("region", region), ("reverse_dns_prefix", prefix)]);
+    }
+    fill(draft, [("region", &account.region), ("reverse_dns_prefix", &account.partition.reverse_dns_prefix())]);
+    let parts = ["reverse_dns_prefix", "region", "service_id"].map(|name| draft.text(name).unwrap_or_default());
+    let (name, region) = (parts.join("."), Region::named(parts[1]));
+    fill(draft, [("id", &name), ("reverse_dns_name", &name), ("dns_name", &reversed(&name).to_lowercase())]);
+    draft.fill("partition", region.map_or(Value::NULL, |region| Partition::of_region(region.name).id.into()));
+    draft.fill("supported", true);
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The objects that AWS would make: tables for what follows a pattern, and code for the rest.
+
+mod derived;
+pub(super) mod network;
+pub(super) mod regional;
+mod words;
+
+use std::sync::LazyLock;
+
+use simulate_value::{Type, Value};
+
+use super::Aws;
+use super::account::Account;
+use super::arn::Arn;
+use crate::provider::ApplyRequest;
+use crate::provider::mock::{Draft, Filler, Table, Word};
+use crate::schema::Block;
+
+pub(super) static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    Table::parse(&[
+        include_str!("tables/by-name.txt"),
+        include_str!("tables/applications.txt"),
+        include_str!("tables/compute.txt"),
+        include_str!("tables/databases.txt"),
+        include_str!("tables/network.txt"),
+        include_str!("tables/operations.txt"),
+        include_str!("tables/security.txt"),
+        include_str!("tables/storage.txt"),
+        include_str!("../data/answers.txt"),
+    ])
+});
+
+pub fn apply(aws: &Aws, schema: &Block, request: &ApplyRequest) -> Value {
+    let type_name = &request.address.resource.type_name;
+    let mut draft = Draft::of_apply(schema, request);
+    let site = Site::new(&aws.account, type_name, &mut draft);
+    draft.keep_prior(|name| name == "tags_all" || TABLE.changes_on_update(&site.type_name, name));
+    site.create(aws, draft)
+}
+
+/// An object that agrees with the configuration that adopts it, except where the id says otherwise.
+pub fn import(aws: &Aws, schema: &Block, request: &ApplyRequest, id: &str) -> Value {
+    let mut draft = Draft::of_apply(schema, request);
+    let is_region = |text: &str| super::account::Region::named(text).is_some();
+    let id = match id.rsplit_once('@') {
+        Some((id, region)) if is_region(region) => {
+            draft.set("region", region);
+            id
+        }
+        _ => id,
+    };
+    let site = Site::new(&aws.account, &request.address.resource.type_name, &mut draft);
+    let id_line = TABLE.section(&site.type_name).iter().find(|line| line.path == "id");
+    let name = id_line.and_then(|line| line.template.strip_prefix("${.")?.strip_suffix('}'));
+    match (Arn::parse(id), name) {
+        (Some(_), _) => draft.fill("arn", id),
+        // Arguments that only hold another object's id are imported under other spellings too.
+        (None, Some(name)) if !id.contains([',', ':', '|']) && draft.get(name).ty() == Type::String => {
+            draft.set(name, id)
+        }
+        (None, _) => draft.fill("id", id),
+    }
+    site.create(aws, draft)
+}
+
+/// Where an object lives, and its type.
+pub(super) struct Site<'a> {
+    pub account: &'a Account,
+    pub region: String,
+    /// With `aws_lb` for its other name, `aws_alb`.
+    pub type_name: String,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(account: &'a Account, type_name: &str, draft: &mut Draft) -> Site<'a> {
+        draft.fill("region", &*account.region);
+        let region = draft.text("region").unwrap_or(&account.region).to_owned();
+        draft.seed = draft.seed.with(&region);
+        Site { account, region, type_name: type_name.replacen("aws_alb", "aws_lb", 1) }
+    }
+
+    fn create(&self, aws: &Aws, mut draft: Draft) -> Value {
+        derived::tags(aws, &mut draft);
+        derived::names(&self.type_name, &mut draft);
+        derived::collections(self, &mut draft);
+        self.finish(&[&self.type_name], &mut draft)
+    }
+
+    /// Follows these sections of the table, and then fills the rest by name.
+    pub fn finish(&self, sections: &[&str], draft: &mut Draft) -> Value {
+        let filler = Filler { table: &TABLE, words: &|word: &Word, draft: &Draft| words::word(self, word, draft) };
+        sections.iter().for_each(|section| filler.follow(section, draft));
+        filler.finish(draft)
+    }
+}

@@ -1,0 +1,12 @@
+//! Making up what only a real provider could tell, in the same way every time. Knows no particular provider.
+
+mod complete;
+mod draft;
+mod seed;
+mod table;
+mod words;
+
+pub use draft::Draft;
+pub use seed::{ALPHANUMERIC, DIGITS, LOWER, Seed, UPPER};
+pub use table::{Filler, Table};
+pub use words::Word;

@@ -1,0 +1,150 @@
+//! Tables that say how to fill the objects of each type. `docs/mock-data.md` describes their format.
+
+use rustc_hash::FxHashMap;
+use simulate_value::{Type, Value, json};
+
+use super::complete::Place;
+use super::words::{common_word, text_of};
+use super::{Draft, Seed, Word};
+
+/// The section that fills any open place by its name alone.
+const ANY: &str = "any";
+/// The same, for the places that only a provider can fill.
+const REPORTED: &str = "reported";
+
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub path: &'static str,
+    pub template: &'static str,
+    /// Written `:=`. An update works the value out again, where others keep what they had.
+    changes_on_update: bool,
+}
+
+impl Line {
+    fn parse(text: &'static str) -> Option<Line> {
+        let (left, template) = text.split_once('=')?;
+        let path = left.trim_end_matches([' ', ':']);
+        Some(Line { path, template: template.trim(), changes_on_update: left.ends_with(':') })
+    }
+
+    /// What stands in each `${…}`.
+    pub fn pipelines(&self) -> impl Iterator<Item = &'static str> {
+        self.template.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        self.path.strip_prefix('*').map_or(self.path == name, |suffix| name.ends_with(suffix))
+    }
+}
+
+#[derive(Default)]
+pub struct Table {
+    pub sections: FxHashMap<&'static str, Vec<Line>>,
+}
+
+impl Table {
+    pub fn parse(files: &[&'static str]) -> Table {
+        let (mut table, mut names) = (Table::default(), "");
+        for text in files.iter().flat_map(|file| file.lines()).filter(|text| !text.starts_with('#')) {
+            if let Some(header) = text.strip_prefix('[') {
+                names = header.trim_end_matches(']');
+            } else if let Some(line) = Line::parse(text) {
+                names.split(' ').for_each(|name| table.sections.entry(name).or_default().push(line));
+            }
+        }
+        table
+    }
+
+    pub fn section(&self, name: &str) -> &[Line] {
+        self.sections.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn changes_on_update(&self, section: &str, attribute: &str) -> bool {
+        self.section(section).iter().any(|line| line.changes_on_update && line.path == attribute)
+    }
+}
+
+/// A table, and the words that its provider adds to the common ones.
+pub struct Filler<'a> {
+    pub table: &'a Table,
+    pub words: &'a dyn Fn(&Word, &Draft) -> Option<String>,
+}
+
+impl Filler<'_> {
+    /// Applies the lines of a section in order. A line with a `${…}` that gives nothing is passed over.
+    pub fn follow(&self, section: &str, draft: &mut Draft) {
+        for line in self.table.section(section) {
+            if draft.get(line.path.split('.').next().unwrap_or_default()).is_wholly_known() {
+                continue;
+            }
+            let attributes = line.pipelines().filter_map(|pipeline| pipeline.strip_prefix('.')?.split('|').next());
+            attributes.for_each(|name| self.settle(name, draft));
+            if let Some(text) = self.render(line.template, draft.seed.with(line.path), draft) {
+                draft.fill_with(line.path, &|ty| read_as(&text, ty));
+            }
+        }
+    }
+
+    /// The object, with every place that is still open filled by its name.
+    pub fn finish(&self, draft: &mut Draft) -> Value {
+        self.settle("arn", draft);
+        draft.finish_with(&|place, ty| self.guess(place, ty, draft))
+    }
+
+    /// Closes an attribute now, because other values are about to be made from it.
+    fn settle(&self, name: &str, draft: &mut Draft) {
+        // Each of these three may be made from those before it.
+        let earlier = ["name", "id", "arn"].split_inclusive(|known| *known == name).next().unwrap_or_default();
+        let names = if earlier.contains(&name) { earlier } else { &[name][..] };
+        for name in names {
+            if draft.is_open(name) {
+                let value = draft.completed(name, &|place, ty| self.guess(place, ty, draft));
+                draft.fill(name, value);
+            }
+        }
+    }
+
+    fn guess(&self, place: &Place, ty: &Type, draft: &Draft) -> Option<Value> {
+        let reported = if place.is_reported { self.table.section(REPORTED) } else { &[] };
+        let mut lines = self.table.section(ANY).iter().chain(reported).filter(|line| line.matches(place.name));
+        lines.find_map(|line| read_as(&self.render(line.template, place.seed, draft)?, ty))
+    }
+
+    pub fn render(&self, template: &str, seed: Seed, draft: &Draft) -> Option<String> {
+        let mut pieces = template.split("${");
+        let mut text = pieces.next()?.to_owned();
+        for (piece, index) in pieces.zip(0..) {
+            let (pipeline, literal) = piece.split_once('}')?;
+            text += &self.run(pipeline, seed.nth(index), draft)?;
+            text += literal;
+        }
+        Some(text)
+    }
+
+    fn run(&self, pipeline: &str, seed: Seed, draft: &Draft) -> Option<String> {
+        let mut result: Option<String> = None;
+        for (index, stage) in pipeline.split('|').enumerate() {
+            let (name, argument) = stage.split_once(' ').unwrap_or((stage, ""));
+            result = match (name.strip_prefix('.'), result) {
+                (Some(path), result) => result.or_else(|| text_of(draft.get(path))),
+                (None, result) if name == "or" => result.or_else(|| Some(argument.to_owned())),
+                (None, None) if index > 0 => None,
+                (None, input) => {
+                    let seed = input.as_deref().map_or(seed, Seed::new);
+                    let word = Word { name, argument, input: input.as_deref().unwrap_or_default(), seed };
+                    common_word(&word, draft, self.words)
+                }
+            };
+        }
+        result
+    }
+}
+
+/// Text stands for itself in a string, and is JSON for any other type.
+fn read_as(text: &str, ty: &Type) -> Option<Value> {
+    match ty {
+        _ if text == "null" => Some(Value::null(ty.clone())),
+        Type::String => Some(text.into()),
+        _ => json::from_typed_json(&serde_json::from_str(text).ok()?, ty).ok(),
+    }
+}

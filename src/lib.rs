@@ -8,6 +8,7 @@ mod host;
 mod origin;
 mod plan;
 mod provider;
+mod render;
 mod schema;
 mod stack;
 mod state;

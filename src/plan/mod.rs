@@ -2,6 +2,7 @@
 
 mod change;
 mod checks;
+mod saved;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use simulate_value::{Path, Str, Value};
 
 pub use change::{Action, Change, OutputChange, Reason};
 pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
+pub use saved::SavedPlan;
 
 use crate::addr::{InstanceAddress, ProviderSource};
 use crate::config::Config;

@@ -13,6 +13,7 @@ mod packed;
 mod proposed;
 mod utility;
 
+pub use moment::Moment;
 use std::rc::Rc;
 use std::sync::Arc;
 

@@ -1,0 +1,67 @@
+//! The file that `plan -out` writes.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::Plan;
+use crate::diag::Diagnostic;
+use crate::render::{Style, plan_json, plan_text, without_colour};
+
+const VERSION: u64 = 1;
+/// The first line is this and the version; the rest is JSON.
+const SIGNATURE: &str = "simulate plan ";
+
+/// A plan that can be shown or applied later. Like Terraform's, it holds sensitive values in the clear.
+#[derive(Serialize, Deserialize)]
+pub struct SavedPlan {
+    plan: Json,
+    /// In colour.
+    text: String,
+    /// What whoever saved the plan needs in order to apply it.
+    pub request: Json,
+}
+
+impl SavedPlan {
+    /// Renders `plan` in both forms, so that showing it needs no configuration.
+    pub fn new(plan: &Plan, request: Json) -> SavedPlan {
+        SavedPlan { plan: plan_json(plan), text: plan_text(plan, Style { colour: true }), request }
+    }
+
+    /// The contents of the file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // JSON values and strings always serialise.
+        format!("{SIGNATURE}{VERSION}\n{}\n", serde_json::to_string(self).unwrap_or_default()).into_bytes()
+    }
+
+    /// Whether `bytes` are meant to be a saved plan, of any version.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        bytes.starts_with(SIGNATURE.as_bytes())
+    }
+
+    /// Reads the contents of a file. `name` is for messages.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<SavedPlan, Diagnostic> {
+        let refuse = |cause: &str| Diagnostic::error("Failed to read plan file", format!("{name} {cause}."));
+        let damaged = || refuse("is damaged. Make it again with simulate plan -out");
+        let Some(rest) = bytes.strip_prefix(SIGNATURE.as_bytes()) else {
+            return Err(refuse(match bytes.starts_with(b"PK") {
+                true => "looks like a plan that Terraform saved, which only Terraform can read",
+                false => "is not a plan that simulate saved",
+            }));
+        };
+        let (version, body) = str::from_utf8(rest).ok().and_then(|text| text.split_once('\n')).ok_or_else(damaged)?;
+        match version.trim().parse::<u64>().map_err(|_| damaged())? {
+            VERSION => serde_json::from_str(body).map_err(|_| damaged()),
+            other => Err(refuse(&format!("has format version {other}, and this simulate reads version {VERSION}"))),
+        }
+    }
+
+    /// The answer of `show -json`.
+    pub fn json(&self) -> &Json {
+        &self.plan
+    }
+
+    /// The answer of `show`.
+    pub fn text(&self, style: Style) -> String {
+        if style.colour { self.text.clone() } else { without_colour(&self.text) }
+    }
+}

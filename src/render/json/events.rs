@@ -1,0 +1,117 @@
+//! The lines of `plan -json`.
+
+use serde_json::{Value as Json, json};
+use simulate_value::json::to_json;
+
+use super::plan::reason_name;
+use super::{diagnostic_json, object};
+use crate::TERRAFORM_VERSION;
+use crate::addr::InstanceAddress;
+use crate::diag::Diagnostic;
+use crate::plan::{Action, Change, OutputChange, Plan, Reason};
+use crate::provider::Moment;
+use crate::render::tally::Tally;
+
+/// The lines of `plan -json`, diagnostics included.
+pub fn plan_events(plan: &Plan) -> Vec<Json> {
+    let info = |kind, message, field, content| event(plan.timestamp, "info", kind, message, field, content);
+    let mut version = info("version", format!("Terraform {TERRAFORM_VERSION}"), "terraform", TERRAFORM_VERSION.into());
+    version["ui"] = "1.3".into();
+    version["simulate"] = env!("CARGO_PKG_VERSION").into();
+    let mut events = vec![version];
+    for change in plan.changes.iter().filter(|change| change.is_visible()) {
+        let message = format!("{}: Plan to {}", change.address, change_action(change));
+        events.push(info("planned_change", message, "change", planned_change(change)));
+    }
+    let tally = Tally::of(&plan.changes);
+    if !plan.has_errors() || plan.has_changes() {
+        let counts = json!({
+            "add": tally.add,
+            "change": tally.change,
+            "import": tally.import,
+            "remove": tally.destroy,
+            "action_invocation": 0,
+            "operation": "plan",
+        });
+        events.push(info("change_summary", format!("Plan: {tally}"), "changes", counts));
+    }
+    if !plan.outputs.is_empty() {
+        let outputs = plan.outputs.iter().map(|output| (&*output.name, planned_output(output))).collect();
+        events.push(info("outputs", format!("Outputs: {}", plan.outputs.len()), "outputs", outputs));
+    }
+    events.extend(plan.diagnostics.iter().map(|diagnostic| diagnostic_event(diagnostic, plan.timestamp)));
+    events
+}
+
+/// A diagnostic as a line of `-json` output. `timestamp` is in seconds since 1970.
+pub fn diagnostic_event(diagnostic: &Diagnostic, timestamp: i64) -> Json {
+    let (level, label) = if diagnostic.is_error() { ("error", "Error") } else { ("warn", "Warning") };
+    let message = format!("{label}: {}", diagnostic.summary);
+    event(timestamp, level, "diagnostic", message, "diagnostic", diagnostic_json(diagnostic))
+}
+
+fn event(timestamp: i64, level: &str, kind: &str, message: String, field: &str, content: Json) -> Json {
+    object([
+        ("@level", level.into()),
+        ("@message", message.into()),
+        ("@module", "terraform.ui".into()),
+        ("@timestamp", Moment::utc(timestamp).to_string().into()),
+        (field, content),
+        ("type", kind.into()),
+    ])
+}
+
+fn planned_change(change: &Change) -> Json {
+    let reason = |reason| match reason {
+        Reason::ReplaceBecauseTainted => "tainted",
+        Reason::ReplaceBecauseCannotUpdate => "cannot_update",
+        Reason::ReplaceByRequest => "requested",
+        Reason::ReplaceByTriggers => "replace_triggered_by",
+        other => reason_name(other),
+    };
+    object([
+        ("resource", resource(&change.address)),
+        ("previous_resource", change.previous_address.as_ref().map(resource).into()),
+        ("action", change_action(change).into()),
+        ("reason", change.reason.map(reason).into()),
+        ("importing", change.import_id.as_ref().map(|id| json!({ "id": id })).into()),
+    ])
+}
+
+fn planned_output(output: &OutputChange) -> Json {
+    let is_sensitive = output.before.is_sensitive() || output.after.is_sensitive();
+    json!({ "sensitive": is_sensitive, "action": action_name(output.action) })
+}
+
+fn resource(address: &InstanceAddress) -> Json {
+    let type_name = &*address.resource.type_name;
+    json!({
+        "addr": address.to_string(),
+        "module": address.module.to_string(),
+        "resource": format!("{}{}", address.resource, address.key),
+        "implied_provider": type_name.split('_').next(),
+        "resource_type": type_name,
+        "resource_name": address.resource.name,
+        "resource_key": to_json(&address.key.to_value()),
+    })
+}
+
+fn change_action(change: &Change) -> &'static str {
+    match change.action {
+        Action::NoOp if change.import_id.is_some() => "import",
+        Action::NoOp => "move",
+        action => action_name(action),
+    }
+}
+
+fn action_name(action: Action) -> &'static str {
+    match action {
+        Action::NoOp => "noop",
+        Action::Create => "create",
+        Action::Read => "read",
+        Action::Update => "update",
+        Action::DeleteThenCreate | Action::CreateThenDelete => "replace",
+        Action::Delete => "delete",
+        Action::Forget => "remove",
+    }
+}

@@ -1,0 +1,31 @@
+//! Terraform's machine-readable formats.
+
+mod checks;
+mod diagnostic;
+mod events;
+mod plan;
+mod state;
+mod values;
+
+use serde_json::Value as Json;
+
+pub use diagnostic::{diagnostic_json, validate_json};
+pub use events::{diagnostic_event, plan_events};
+pub use plan::plan_json;
+pub use state::{outputs_json, state_json};
+
+/// An object that leaves out its null fields.
+fn object<const N: usize>(fields: [(&str, Json); N]) -> Json {
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+}
+
+/// Null in place of an empty or false value, which Terraform leaves out of most fields.
+fn unless_empty(value: impl Into<Json>) -> Json {
+    match value.into() {
+        Json::Bool(false) => Json::Null,
+        Json::String(text) if text.is_empty() => Json::Null,
+        Json::Array(items) if items.is_empty() => Json::Null,
+        Json::Object(entries) if entries.is_empty() => Json::Null,
+        other => other,
+    }
+}

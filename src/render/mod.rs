@@ -1,0 +1,14 @@
+//! Plans, state and diagnostics as text or JSON. Nothing here prints.
+
+mod diagnostic;
+mod json;
+mod plan;
+mod state;
+mod style;
+mod tally;
+
+pub use diagnostic::diagnostic_text;
+pub use json::{diagnostic_event, diagnostic_json, outputs_json, plan_events, plan_json, state_json, validate_json};
+pub use plan::plan_text;
+pub use state::{object_text, outputs_text};
+pub use style::{Style, without_colour};

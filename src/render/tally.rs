@@ -1,0 +1,35 @@
+//! The counts that sum a plan up.
+
+use std::fmt;
+
+use crate::plan::{Action, Change};
+
+pub struct Tally {
+    pub import: usize,
+    pub add: usize,
+    pub change: usize,
+    pub destroy: usize,
+}
+
+impl Tally {
+    pub fn of(changes: &[Change]) -> Tally {
+        let count = |wanted: Action| changes.iter().filter(|change| change.action == wanted).count();
+        let replace = count(Action::DeleteThenCreate) + count(Action::CreateThenDelete);
+        Tally {
+            import: changes.iter().filter(|change| change.import_id.is_some()).count(),
+            add: count(Action::Create) + replace,
+            change: count(Action::Update),
+            destroy: count(Action::Delete) + replace,
+        }
+    }
+}
+
+/// What follows `Plan:`.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.import > 0 {
+            write!(f, "{} to import, ", self.import)?;
+        }
+        write!(f, "{} to add, {} to change, {} to destroy.", self.add, self.change, self.destroy)
+    }
+}

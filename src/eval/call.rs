@@ -57,10 +57,21 @@ impl<'a> Evaluator<'a> {
         if let Some((provider, name)) = name.strip_prefix("provider::").and_then(|rest| rest.split_once("::")) {
             return self.scope.provider_function(provider, name);
         }
+        let summary = if name.contains("::") { "Unknown provider function" } else { "Call to unknown function" };
         let name = name.strip_prefix("core::").unwrap_or(name);
+        if let Some((_, today)) =
+            [("list", "tolist([a, b])"), ("map", "tomap({ a = b })")].iter().find(|old| old.0 == name)
+        {
+            let detail = format!("Terraform no longer has the {name} function. Write {today}.");
+            return Err(Diagnostic::error("Error in function call", detail));
+        }
+        if name.starts_with("file") && !self.scope.has_files() {
+            let detail = format!("templatestring may not read files. Call {name} outside, and pass its result in.");
+            return Err(Diagnostic::error("Error in function call", detail));
+        }
         simulate_stdlib::lookup(name).filter(|_| name != "type" || self.runtime.is_console.get()).ok_or_else(|| {
             let hint = did_you_mean(name, simulate_stdlib::functions().map(|function| function.name));
-            Diagnostic::error("Call to unknown function", format!("There is no function {name:?}.{hint}"))
+            Diagnostic::error(summary, format!("There is no function {name:?}.{hint}"))
         })
     }
 
@@ -113,6 +124,14 @@ struct Lazy<'e, 'a> {
 }
 
 impl Lazy<'_, '_> {
+    fn constraint(&self, index: usize) -> Result<TypeConstraint, CallError> {
+        let expr = self.written.get(index).ok_or_else(|| CallError::argument(index, "a type must be written here"))?;
+        TypeConstraint::parse(expr).map_err(|error| {
+            self.evaluator.borrow_mut().report(error);
+            CallError::Reported
+        })
+    }
+
     fn get(
         &self,
         index: usize,
@@ -151,22 +170,15 @@ impl LazyArguments for Lazy<'_, '_> {
     }
 
     fn type_constraint(&self, index: usize) -> Result<Type, CallError> {
-        match TypeConstraint::parse(self.written.get(index).ok_or(CallError::TooFewArguments)?) {
-            Ok(constraint) if constraint.has_defaults() => {
-                Err(CallError::Argument { index, message: "optional attributes cannot have defaults here".into() })
-            }
-            Ok(constraint) => Ok(constraint.ty),
-            Err(error) => {
-                self.evaluator.borrow_mut().report(error);
-                Err(CallError::Reported)
-            }
-        }
+        Ok(self.constraint(index)?.ty)
+    }
+
+    fn fill_defaults(&self, index: usize, value: Value) -> Result<Value, CallError> {
+        Ok(self.constraint(index)?.fill_defaults(&value))
     }
 
     fn is_reference(&self, index: usize) -> bool {
-        self.written
-            .get(index)
-            .is_some_and(|expr| matches!(*expr.kind, syntax::ExprKind::Reference(_) | syntax::ExprKind::Access(..)))
+        self.written.get(index).is_some_and(|expr| expr.reference().is_some())
     }
 }
 
@@ -208,13 +220,16 @@ impl CallContext for Context<'_> {
         self.runtime.host.variable("HOME").map(PathBuf::from)
     }
 
-    fn render_template(&self, name: &str, source: &str, variables: &Value, _: bool) -> Result<Value, CallError> {
+    fn render_template(&self, name: &str, source: &str, variables: &Value, is_file: bool) -> Result<Value, CallError> {
         if self.runtime.is_in_template.get() {
             return Err(CallError::Failed("a template cannot render another template".into()));
         }
-        let template = self.parsed_template(name, source)?;
+        let template = self.parsed_template(name, source).map_err(|error| match error {
+            CallError::Failed(message) if !is_file => CallError::Argument { index: 0, message },
+            other => other,
+        })?;
         check_template_variables(&template, variables)?;
-        let scope = TemplateScope { variables, outer: self.scope };
+        let scope = TemplateScope { variables, is_file, outer: self.scope };
         let mut evaluator = Evaluator::new(self.runtime, &scope);
         self.runtime.is_in_template.set(true);
         let result = evaluator.evaluate(&template);
@@ -258,6 +273,7 @@ fn check_template_variables(template: &Expr, variables: &Value) -> Result<(), Ca
 
 struct TemplateScope<'a> {
     variables: &'a Value,
+    is_file: bool,
     outer: &'a dyn Scope,
 }
 
@@ -268,5 +284,9 @@ impl Scope for TemplateScope<'_> {
 
     fn provider_function(&self, provider: &str, name: &str) -> Result<&'static Function, Diagnostic> {
         self.outer.provider_function(provider, name)
+    }
+
+    fn has_files(&self) -> bool {
+        self.is_file
     }
 }

@@ -41,14 +41,13 @@ impl Evaluator<'_> {
             keys.push(self.object_key(key).inspect(|key| marks |= key.marks()).unwrap_or_else(Value::dynamic));
             values.push(self.value(value));
         }
-        let result = match keys.iter().map(|key| key.as_shared_str().cloned()).collect::<Option<Vec<Str>>>() {
-            Some(names) => Value::object(names.into_iter().zip(values)),
+        match keys.iter().map(|key| key.as_shared_str().cloned()).collect::<Option<Vec<Str>>>() {
+            Some(names) => Value::object(names.into_iter().zip(values)).with_marks(marks),
             None => self.caused(Value::dynamic(), || Cause::Entries {
                 span: span.clone(),
                 entries: keys.into_iter().map(|key| (key, None)).collect(),
             }),
-        };
-        result.with_marks(marks)
+        }
     }
 
     fn object_key(&mut self, expr: &Expr) -> Option<Value> {
@@ -81,7 +80,8 @@ impl Evaluator<'_> {
             );
             return self.error(&each.collection.span, "Iteration over null value", detail);
         } else if collection.is_untyped() {
-            return unknown(self);
+            // Terraform drops the marks here.
+            return unknown(self).without_marks(Marks::SENSITIVE | Marks::EPHEMERAL);
         } else if collection.ty().is_primitive() {
             let detail = format!("This is {}, and a for expression needs a collection.", brief(&collection));
             return self.error(&each.collection.span, "Iteration over non-iterable value", detail);
@@ -142,10 +142,24 @@ impl Evaluator<'_> {
         None
     }
 
+    /// Once the result is unknown, Terraform no longer reports an unfit condition or key.
+    fn unless(&mut self, is_unknown: bool, check: impl FnOnce(&mut Self) -> Option<Value>) -> Value {
+        let before = self.diagnostics.len();
+        let checked = check(self);
+        if is_unknown {
+            self.diagnostics.truncate(before);
+        }
+        checked.unwrap_or_else(Value::dynamic)
+    }
+
     fn iteration(&mut self, each: &For, results: &mut Results) {
         if let Some(condition) = &each.condition {
             let keeps = self.value(condition);
-            let keeps = self.filter(&keeps, condition, INVALID_CONDITION).unwrap_or_else(Value::dynamic);
+            // Without keys, Terraform does not check the type of an unknown condition.
+            let keeps = match keeps.is_known() || each.key.is_some() {
+                true => self.unless(results.is_unknown, |it| it.filter(&keeps, condition, INVALID_CONDITION)),
+                false => keeps,
+            };
             results.marks |= keeps.marks();
             match keeps.as_bool() {
                 Some(true) => {}
@@ -167,8 +181,7 @@ impl Evaluator<'_> {
             return results.elements.push(value);
         };
         let key = self.value(key_expr);
-        let key =
-            self.string_key(&key, key_expr, "Invalid object key", "Invalid object key").unwrap_or_else(Value::dynamic);
+        let key = self.unless(results.is_unknown, |it| it.string_key(&key, key_expr, INVALID_KEY, INVALID_KEY));
         results.marks |= key.marks();
         results.outline.push((key.clone(), None));
         let Some(name) = key.as_shared_str() else { return results.is_unknown = true };
@@ -185,4 +198,5 @@ impl Evaluator<'_> {
     }
 }
 
+const INVALID_KEY: &str = "Invalid object key";
 const INVALID_CONDITION: &str = "Invalid 'for' condition";

@@ -91,7 +91,7 @@ fn either(a: &Value, b: &Value, ty: Type) -> Value {
         unknown.lower = a_lower.zip(b_lower).map(|bounds| wider(bounds, std::cmp::Ordering::Less));
         unknown.upper = a_upper.zip(b_upper).map(|bounds| wider(bounds, std::cmp::Ordering::Greater));
     } else if a.ty().is_collection() && a.ty() == b.ty() && !a.is_null() && !b.is_null() {
-        let ((a_least, a_most), (b_least, b_most)) = (a.length_range(), b.length_range());
+        let ((a_least, a_most), (b_least, b_most)) = (a.inherited_length_range(), b.inherited_length_range());
         unknown.min_length = a_least.min(b_least);
         unknown.max_length = a_most.zip(b_most).map(|(a, b)| a.max(b));
     }

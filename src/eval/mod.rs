@@ -36,7 +36,12 @@ pub trait Scope {
     /// A function named `provider::<provider>::<name>`.
     fn provider_function(&self, provider: &str, name: &str) -> Result<&'static Function, Diagnostic> {
         let detail = format!("provider::{provider}::{name} cannot be called here.");
-        Err(Diagnostic::error("Call to unknown function", detail))
+        Err(Diagnostic::error("Unknown provider function", detail))
+    }
+
+    /// False in a template that did not come from a file.
+    fn has_files(&self) -> bool {
+        true
     }
 
     /// False where only literal values may stand.

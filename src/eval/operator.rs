@@ -46,7 +46,8 @@ impl Evaluator<'_> {
                 self.error(span, "Operation failed", "The operand is null.");
                 return Value::unknown(ty);
             }
-            _ => self.derived(Value::unknown_not_null(ty), span, &[&value]),
+            // Terraform drops the marks of an unknown operand.
+            _ => return self.derived(Value::unknown_not_null(ty), span, &[&value]),
         };
         result.with_marks(value.marks())
     }

@@ -52,6 +52,10 @@ impl TypeConstraint {
         !self.defaults.is_empty()
     }
 
+    pub(super) fn fill_defaults(&self, value: &Value) -> Value {
+        self.defaults.apply(value)
+    }
+
     /// Fills in the defaults, then converts.
     pub fn apply(&self, value: &Value) -> Result<Value, ConvertError> {
         convert(&self.defaults.apply(value), &self.ty)

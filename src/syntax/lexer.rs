@@ -54,12 +54,14 @@ fn identifier_length(text: &str) -> usize {
 fn number_length(bytes: &[u8]) -> usize {
     let mut length = 0;
     loop {
-        length += match bytes[length..] {
-            [b'0'..=b'9', ..] => 1,
-            [b'.' | b'e' | b'E', b'0'..=b'9', ..] => 2,
-            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => 3,
-            _ => return length,
-        };
+        let dots = bytes[length..].iter().take_while(|byte| **byte == b'.').count();
+        length += dots
+            + match bytes[length + dots..] {
+                [b'0'..=b'9', ..] => 1,
+                [b'e' | b'E', b'0'..=b'9', ..] => 2,
+                [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => 3,
+                _ => return length,
+            };
     }
 }
 
@@ -79,7 +81,8 @@ pub fn next_token(text: &str, mut start: usize, skip_newlines: bool) -> Token {
             [] => (Some(End), 0),
             [b' ' | b'\t', ..] => (None, rest.bytes().take_while(|b| matches!(b, b' ' | b'\t')).count()),
             [b'#', ..] | [b'/', b'/', ..] => (None, rest.find('\n').unwrap_or(rest.len())),
-            [b'/', b'*', ..] => rest[2..].find("*/").map_or((Some(Invalid), rest.len()), |end| (None, end + 4)),
+            // A comment that is never closed is read as two operators.
+            [b'/', b'*', ..] => rest[2..].find("*/").map_or((Some(Operator(Op::Divide)), 1), |end| (None, end + 4)),
             [b'\n', ..] => ((!skip_newlines).then_some(Newline), 1),
             [b'\r', b'\n', ..] => ((!skip_newlines).then_some(Newline), 2),
             [b'0'..=b'9', ..] => (Some(Number), number_length(rest.as_bytes())),

@@ -180,7 +180,13 @@ impl<'a> Parser<'a> {
 
     pub fn fail_here<T>(&mut self, summary: &str, detail: &str) -> Parsed<T> {
         let token = self.peek();
-        self.fail(&self.span_of(token), summary, detail)
+        let is_open_comment =
+            self.text.get(token.start.saturating_sub(1)..=token.end).is_some_and(|near| near.contains("/*"));
+        self.fail(
+            &self.span_of(token),
+            summary,
+            if is_open_comment { "This comment has no closing */." } else { detail },
+        )
     }
 
     fn report_invalid(&mut self, token: Token) {
@@ -193,7 +199,7 @@ impl<'a> Parser<'a> {
             "'" | "`" | "“" | "”" => ("Invalid character", "Strings take straight double quotes: \"like this\"."),
             ";" => ("Invalid character", "Put each argument on its own line, with no semicolon."),
             "$" => ("Invalid character", "${…} belongs inside a string. Elsewhere, write the expression by itself."),
-            comment if comment.starts_with("/*") => ("Unterminated comment", "This comment has no closing */."),
+
             _ => ("Invalid character", "This character has no meaning outside strings and comments."),
         };
         self.report(Diagnostic::error(summary, detail).at(&self.span_of(token)));

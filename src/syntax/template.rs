@@ -160,12 +160,14 @@ impl<'a> Parser<'a> {
 
     /// The inside of `${ }` or `%{ }`, and whether it trims the text after it.
     fn sequence(&mut self, is_interpolation: bool, start: usize) -> Parsed<(Piece, bool)> {
+        let keyword = self.peek();
         let piece = if is_interpolation { Piece::Interpolation(self.expression()?) } else { self.directive()? };
         const ESCAPE: &str = "To keep ${ as text, for a shell or a policy variable, write $${.";
         match self.peek().kind {
             Close(b'}') | TrimmingClose => Ok((piece, self.take().kind == TrimmingClose)),
             _ if !is_interpolation => {
-                self.fail_here("Extra characters in template directive", "The directive should close here.")
+                let summary = format!("Extra characters in {} marker", self.text_of(keyword));
+                self.fail_here(&summary, "The directive should close here.")
             }
             End | Quote => {
                 self.fail(&self.span(start, start + 2), "Unclosed template interpolation sequence", "This ${ has no }.")

@@ -87,12 +87,12 @@ fn to_result_type(call: &Call) -> Outcome {
 
 fn convert_to(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
     let (value, target) = (arguments.require(0)?, arguments.type_constraint(1)?);
-    let plain =
-        if value.is_known() { value.unmarked() } else { Value::unknown(value.ty()).with_origin(value.first_origin()) };
-    let converted = convert(&arguments.fill_defaults(1, plain)?, &target);
-    Ok(converted
-        .map_err(|error| CallError::argument(0, describe_mismatch(error, &value)))?
-        .with_marks(value.deep_marks()))
+    let converted = match value.is_known() {
+        true => convert(&arguments.fill_defaults(1, value.unmarked())?, &target),
+        false => Ok(Value::unknown(target.without_optional()).with_origin(value.first_origin())),
+    };
+    let converted = converted.map_err(|error| CallError::argument(0, describe_mismatch(error, &value)))?;
+    Ok(converted.with_marks(value.deep_marks()))
 }
 
 fn can(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {

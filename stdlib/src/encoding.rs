@@ -9,7 +9,7 @@ use crate::function::{ANY, Outcome, STRING, any, string};
 use crate::{Call, Function, Returns, charset, csv, gzip, json, limits, yaml_decode, yaml_encode};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
-    Function::new("base64decode", &[string("str").marked()], STRING, base64decode)
+    Function::new("base64decode", &[string("str")], STRING, base64decode)
         .about("Decodes Base64 that holds UTF-8 text.")
         .examples(&[(r#"base64decode("aGk=")"#, r#""hi""#)]),
     Function::new("base64encode", &[string("str")], STRING, |call| {
@@ -67,7 +67,7 @@ pub(crate) fn from_base64(text: &str) -> Option<Vec<u8>> {
 
 fn base64decode(call: &Call) -> Outcome {
     match from_base64(call.text(0)).map(String::from_utf8) {
-        Some(Ok(text)) => Ok(Value::from(text).with_marks(call.marks())),
+        Some(Ok(text)) => Ok(text.into()),
         Some(Err(_)) => fail("the decoded bytes are not UTF-8 text"),
         None => fail("the string is not valid Base64"),
     }

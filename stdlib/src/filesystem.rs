@@ -135,22 +135,21 @@ fn render(call: &Call, name: &str, source: &str, is_file: bool) -> Outcome {
 
 fn templatestring(arguments: &dyn LazyArguments, context: &dyn CallContext) -> Outcome {
     const EVALUATED: Function =
-        Function::new("templatestring", &[any("template").untyped().unknown(), any("vars")], STRING, |call| {
-            match (call[0].as_str(), call[0].ty()) {
-                (Some(source), _) => {
-                    let result = render(call, "<templatestring argument>", source, false)?;
-                    convert(&result, &Type::String).or_else(|_| fail("the template's result must be a string"))
-                }
-                (None, Type::String | Type::Dynamic) => Ok(call.unknown()),
-                (None, other) => bad_argument(0, format!("a string is required, not {}", other.friendly_name())),
-            }
-        });
+        Function::new("templatestring", &[any("template").untyped(), any("vars")], STRING, render_string);
     let variables = arguments.require(1)?;
     if !arguments.is_reference(0) {
-        return bad_argument(
-            0,
-            "the template must come from a reference, such as local.template; a quoted template needs no function",
-        );
+        return bad_argument(0, "the template must come from a reference, such as local.template");
     }
     EVALUATED.call(&[arguments.require(0)?, variables], context)
+}
+
+fn render_string(call: &Call) -> Outcome {
+    let Some(source) = call[0].as_str() else {
+        return bad_argument(0, format!("a string is required, not {}", call[0].ty().friendly_name()));
+    };
+    let result = convert(&render(call, "<templatestring argument>", source, false)?, &Type::String);
+    result
+        .ok()
+        .filter(|text| !text.is_null())
+        .ok_or_else(|| CallError::failed("the template's result must be a string"))
 }

@@ -1,11 +1,10 @@
 //! `format` and `formatlist`.
 
 use dashu_int::ops::UnsignedAbs;
-use simulate_value::{Kind, Number, Type, Unknown, Value, convert};
+use simulate_value::{Kind, Number, Type, Unknown, Value, convert, graphemes};
 
 use crate::call::{bad_argument, fail};
 use crate::function::{Outcome, STRING, STRINGS, any, string};
-use crate::unicode::graphemes;
 use crate::{Call, CallError, Function, Parameter, json, limits};
 
 const VALUES: Parameter = any("args").null().unknown().untyped();

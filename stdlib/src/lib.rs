@@ -4,6 +4,7 @@
 //! [`CallContext`], so this crate does no I/O and knows no syntax.
 
 mod call;
+mod case;
 mod charset;
 mod context;
 mod conversion;
@@ -29,7 +30,6 @@ mod set;
 mod string;
 mod time;
 mod timestamp;
-mod unicode;
 mod yaml_decode;
 mod yaml_encode;
 

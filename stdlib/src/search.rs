@@ -1,11 +1,10 @@
 //! Measuring, searching and choosing among values.
 
-use simulate_value::{Bound, Kind, Type, Unknown, Value, convert, unify};
+use simulate_value::{Bound, Kind, Type, Unknown, Value, convert, graphemes, unify};
 
 use crate::call::{bad_argument, fail};
 use crate::function::{BOOL, NUMBER, Outcome, any, list};
 use crate::list::Seen;
-use crate::unicode::graphemes;
 use crate::{Call, CallError, Function, Parameter, Returns};
 
 const BOOLS: &[Parameter] = &[Parameter::new("list", || Type::list(Type::Bool))];

@@ -117,7 +117,8 @@ fn product(call: &Call) -> Outcome {
 /// Terraform bounds the length only while the numbers stay small.
 fn unknown_product(call: &Call) -> Value {
     let max_length = call.iter().try_fold(1, |product: usize, factor| {
-        Some(product * factor.length_range().1.filter(|most| *most <= 1024)?).filter(|product| *product <= 2048)
+        Some(product * factor.inherited_length_range().1.filter(|most| *most <= 1024)?)
+            .filter(|product| *product <= 2048)
     });
     Unknown { min_length: max_length.unwrap_or(0).min(1), max_length, ..Unknown::new(call.result_type.clone()) }.into()
 }

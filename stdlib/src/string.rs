@@ -1,11 +1,11 @@
 //! Functions of text.
 
-use simulate_value::Value;
+use simulate_value::{Value, graphemes};
 
 use crate::call::{bad_argument, fail, string_list};
 use crate::function::{BOOL, Outcome, STRING, STRINGS, number, string, strings};
-use crate::unicode::{self, graphemes};
-use crate::{Call, Function, limits};
+
+use crate::{Call, Function, case, limits};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("chomp", &[string("str")], STRING, |call| Ok(call.text(0).trim_end_matches(['\r', '\n']).into()))
@@ -23,7 +23,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .variadic(strings("lists"))
         .about("Joins the strings of one or more lists, with a separator between them.")
         .examples(&[(r#"join("-", ["web", "eu", 1])"#, r#""web-eu-1""#)]),
-    Function::new("lower", &[string("str")], STRING, |call| Ok(map_characters(call, unicode::lower)))
+    Function::new("lower", &[string("str")], STRING, |call| Ok(map_characters(call, case::lower)))
         .about("Changes letters to lower case.")
         .examples(&[(r#"lower("Prod")"#, r#""prod""#)]),
     Function::new("split", &[string("separator"), string("str")], STRINGS, split)
@@ -36,6 +36,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("strcontains", &[string("str"), string("substr")], BOOL, |call| {
         Ok(call.text(0).contains(call.text(1)).into())
     })
+    .nullable()
     .about("Whether a string holds another.")
     .examples(&[(r#"strcontains("eu-west-1", "west")"#, "true")]),
     Function::new("strrev", &[string("str")], STRING, |call| {
@@ -67,7 +68,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     })
     .about("Removes a suffix once, if it is there.")
     .examples(&[(r#"trimsuffix("example.com.", ".")"#, r#""example.com""#)]),
-    Function::new("upper", &[string("str")], STRING, |call| Ok(map_characters(call, unicode::upper)))
+    Function::new("upper", &[string("str")], STRING, |call| Ok(map_characters(call, case::upper)))
         .about("Changes letters to upper case.")
         .examples(&[(r#"upper("Prod")"#, r#""PROD""#)]),
 ];
@@ -79,7 +80,7 @@ fn map_characters(call: &Call, change: impl FnMut(char) -> char) -> Value {
 fn title(call: &Call) -> Outcome {
     let separates = |c: char| c.is_whitespace() || (c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_');
     let mut previous = ' ';
-    Ok(map_characters(call, |c| if separates(std::mem::replace(&mut previous, c)) { unicode::title(c) } else { c }))
+    Ok(map_characters(call, |c| if separates(std::mem::replace(&mut previous, c)) { case::title(c) } else { c }))
 }
 
 fn indent(call: &Call) -> Outcome {

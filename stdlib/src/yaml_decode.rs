@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 use simulate_value::{Number, Type, Value, convert};
 
 use crate::call::fail;
@@ -16,7 +16,7 @@ pub(crate) fn yamldecode(call: &Call) -> Outcome {
     if text.contains(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c)) {
         return fail("YAML may not hold control characters");
     }
-    let mut reader = Reader { call, parser: Parser::new_from_str(text), anchors: HashMap::new(), line: 1 };
+    let mut reader = Reader { call, text, parser: Parser::new_from_str(text), anchors: HashMap::new(), line: 1 };
     let (Event::StreamStart, Event::DocumentStart(_)) = (reader.next()?, reader.next()?) else {
         return fail("the text holds no YAML document");
     };
@@ -30,6 +30,7 @@ pub(crate) fn yamldecode(call: &Call) -> Outcome {
 
 struct Reader<'a> {
     call: &'a Call<'a>,
+    text: &'a str,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Value>,
     line: usize,
@@ -54,7 +55,22 @@ impl<'a> Reader<'a> {
             false => CallError::Failed(self.call.explain("the YAML is not valid", error)),
         })?;
         self.line = span.start.line();
-        Ok(event)
+        Ok(match event {
+            Event::Scalar(text, style @ (ScalarStyle::Literal | ScalarStyle::Folded), anchor, tag)
+                if self.ends_mid_line(span) =>
+            {
+                Event::Scalar(text.strip_suffix('\n').unwrap_or(&text).to_string().into(), style, anchor, tag)
+            }
+            other => other,
+        })
+    }
+
+    /// Whether a block scalar runs to the end of a text with no final line break. The parser makes one up for it.
+    fn ends_mid_line(&self, span: Span) -> bool {
+        let last_line = self.text.rsplit('\n').next().unwrap_or_default();
+        !last_line.trim().is_empty()
+            && span.end.col() >= last_line.chars().count()
+            && span.end.line() == self.text.lines().count()
     }
 
     fn node(&mut self, event: Event, depth: usize) -> Outcome {

@@ -18,7 +18,7 @@ pub(crate) fn yamlencode(call: &Call) -> Outcome {
     writer.node(&call[0], 0, Place::Root);
     writer.start_line(0);
     let is_bare = matches!(call[0].kind(), Kind::Null(_) | Kind::Bool(_) | Kind::Number(_));
-    Ok((writer.text + if is_bare || writer.ends_in_blank_lines { "...\n" } else { "" }).into())
+    Ok((writer.text + if is_bare { "...\n" } else { "" }).into())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,6 @@ enum Place {
 struct Writer {
     text: String,
     column: usize,
-    ends_in_blank_lines: bool,
 }
 
 fn is_break(character: char) -> bool {
@@ -53,7 +52,6 @@ impl Writer {
     fn put(&mut self, text: &str) {
         self.text.push_str(text);
         self.column += text.chars().count();
-        self.ends_in_blank_lines = false;
     }
 
     fn start_line(&mut self, indent: usize) {
@@ -122,7 +120,6 @@ impl Writer {
                 self.column = 0;
             }
         }
-        self.ends_in_blank_lines = chomping == "+";
     }
 
     fn quoted(&mut self, text: &str, fold_to: Option<usize>) {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::unify::unify_with;
-use crate::{Kind, Number, ObjectType, Path, Step, Str, Type, Unknown, Value};
+use crate::{Kind, Marks, Number, ObjectType, Path, Step, Str, Type, Unknown, Value};
 
 /// Why a value does not fit a type. The message never quotes the value, which may be sensitive.
 #[derive(Clone, Debug, PartialEq)]
@@ -153,12 +153,20 @@ fn to_collection(value: &Value, target: &Type, declared: &Type) -> Result<Value,
             return Err(mixed_elements());
         }
     }
+    if !matches!((&value.kind, target), (_, Type::Map(_)) | (Kind::Tuple(_), Type::List(_))) {
+        members = members.into_iter().map(unmark_null).collect();
+    }
     let element = element.without_optional();
     Ok(match target {
         Type::List(_) => Value::list(element, members),
         Type::Set(_) => Value::set(element, members),
         _ => Value::map(element, value.entries().iter().map(|(key, _)| key.clone()).zip(members)),
     })
+}
+
+/// Terraform's quirk: most conversions rebuild a null member, and so lose its marks.
+fn unmark_null(member: Value) -> Value {
+    if member.is_null() { member.without_marks(Marks::SENSITIVE | Marks::EPHEMERAL) } else { member }
 }
 
 fn have_one_type(members: &[Value]) -> bool {
@@ -179,7 +187,7 @@ fn to_object(value: &Value, wanted: &ObjectType) -> Result<Value, ConvertError> 
             None if wanted.is_optional(name) => Ok(Value::null(ty.without_optional())),
             None => return Err(ConvertError::new(format!("attribute {name:?} is required"))),
         };
-        Ok((name.clone(), converted.map_err(|error| error.inside(Step::Attribute(name.clone())))?))
+        Ok((name.clone(), converted.map(unmark_null).map_err(|error| error.inside(Step::Attribute(name.clone())))?))
     };
     Ok(Value::object(wanted.attributes().iter().map(attribute).collect::<Result<Vec<_>, _>>()?))
 }

@@ -109,7 +109,8 @@ fn write_console(f: &mut fmt::Formatter, value: &Value, indent: usize) -> fmt::R
     for (step, member) in value.members() {
         write!(f, "\n{}", " ".repeat(indent + 2))?;
         if let Some(name) = step.name() {
-            write!(f, "{} = ", quote(name))?;
+            write_console(f, &Value::from(name), indent + 2)?;
+            f.write_str(" = ")?;
         }
         write_console(f, member, indent + 2)?;
         if step.name().is_none() {

@@ -228,14 +228,14 @@ impl Number {
     /// The remainder has the sign of `self`, and `n % 0` is `n`.
     pub fn remainder(&self, other: &Number) -> Option<Number> {
         self.small(other, i64::checked_rem).or_else(|| match (self.float(), other.float()) {
-            (Some(_), Some(b)) if b.is_zero() => Some(self.clone()),
+            (_, Some(b)) if b.is_zero() => Some(self.clone()),
             (Some(a), Some(b)) => {
                 let precision = self.precision();
                 let times = Float::from_integer(self.divide(other)?.truncate()?).round(precision);
                 let taken = times.multiply(&b).round(precision);
                 Number::within_range(a.add(&Float { negative: !taken.negative, ..taken }), precision)
             }
-            _ => self.multiply(other),
+            _ => None,
         })
     }
 

@@ -65,14 +65,8 @@ impl Unknown {
     #[must_use]
     pub fn starting_with(self, text: &str) -> Unknown {
         const NEVER_COMBINES: &str = "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'";
-        let safe = match text.char_indices().next_back() {
-            Some((at, last)) if !NEVER_COMBINES.contains(last) => {
-                // A run of non-ASCII characters may be one grapheme, together with the character before it.
-                let start = if last.is_ascii() { at } else { text.rfind(|c: char| c.is_ascii()).unwrap_or(0) };
-                &text[..start]
-            }
-            _ => text,
-        };
+        let last = crate::graphemes(text).last().filter(|last| last.len() > 1 || !NEVER_COMBINES.contains(last));
+        let safe = &text[..text.len() - last.map_or(0, str::len)];
         Unknown { prefix: (!safe.is_empty()).then(|| safe.into()), ..self }
     }
 
@@ -188,6 +182,12 @@ impl Value {
             },
             _ => exactly(self.elements().len() + self.entries().len()),
         }
+    }
+
+    /// Like [`Value::length_range`], but only as much as Terraform passes on to a derived unknown: for a set with
+    /// unknown elements, nothing.
+    pub fn inherited_length_range(&self) -> (usize, Option<usize>) {
+        if self.is_known() && !self.length().is_known() { (0, None) } else { self.length_range() }
     }
 
     /// The number of members, as a value that may be unknown. Carries this value's marks.

@@ -151,9 +151,9 @@ proptest! {
     }
 
     #[test]
-    fn marks_never_change_a_conversion(value in values(), mut choices: u64) {
+    fn the_mocked_mark_survives_conversion_and_never_changes_it(value in values(), mut choices: u64) {
         let target = related(&value.ty(), &mut choices);
-        let marked = change_some(&value, &mut choices, |part| part.clone().with_marks(Marks::SENSITIVE));
+        let marked = change_some(&value, &mut choices, |part| part.clone().with_marks(Marks::MOCKED));
         let converted = convert(&marked, &target);
         prop_assert_eq!(converted.as_ref().map(Value::unmarked).ok(), convert(&value, &target).ok());
         prop_assert!(converted.iter().all(|converted| converted.deep_marks() == marked.deep_marks()));

@@ -4,6 +4,8 @@ mod complete;
 mod draft;
 mod seed;
 mod table;
+#[cfg(test)]
+pub mod tests;
 mod words;
 
 pub use draft::Draft;

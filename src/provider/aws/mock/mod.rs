@@ -93,3 +93,51 @@ impl<'a> Site<'a> {
         filler.finish(draft)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::addr::Mode;
+    use crate::provider::mock::tests::{NoObjects, address, provider};
+
+    fn has_path(ty: &Type, path: &str) -> bool {
+        let step = |ty: &Type, step: &str| ty.element().or(ty.attribute(step)).cloned();
+        path.split('.').try_fold(ty.clone(), |ty, name| step(&ty, name)).is_some()
+    }
+
+    #[test]
+    fn every_line_fills_an_attribute_of_one_of_its_types() {
+        let aws = provider("aws");
+        let mut is_used = BTreeMap::new();
+        for (section, lines) in TABLE.sections.iter().filter(|(section, _)| section.contains("aws_")) {
+            let modes =
+                if section.starts_with("data.") { [Mode::Data, Mode::Ephemeral] } else { [Mode::Managed, Mode::Data] };
+            let schemas = modes.iter().filter_map(|mode| aws.schema(*mode, section.trim_start_matches("data.")));
+            let types: Vec<Type> = schemas.map(|schema| schema.block.ty()).collect();
+            assert!(!types.is_empty(), "{section} is no type");
+            for line in lines {
+                let entry = is_used.entry(line.path.as_ptr()).or_insert((false, format!("{section} {}", line.path)));
+                entry.0 |= types.iter().any(|ty| has_path(ty, line.path));
+            }
+        }
+        assert_eq!(is_used.into_values().filter(|(is_used, _)| !is_used).collect::<Vec<_>>(), []);
+    }
+
+    #[test]
+    #[cfg(debug_assertions)]
+    fn every_word_is_known() {
+        let (account, schema, address) = (Account::default(), Block::default(), &address(Mode::Managed, "aws_vpc"));
+        let null = &Value::NULL;
+        let request =
+            ApplyRequest { address, generation: 0, prior: null, planned: null, config: null, objects: &NoObjects };
+        let mut draft = Draft::of_apply(&schema, &request);
+        let site = Site::new(&account, "aws_vpc", &mut draft);
+        let filler = Filler { table: &TABLE, words: &|word: &Word, draft: &Draft| words::word(&site, word, draft) };
+        let render = |stage: &str| filler.render(&format!("${{{stage}}}"), draft.seed, &draft);
+        let stages = TABLE.sections.values().flatten().flat_map(|line| line.pipelines()).flat_map(|all| all.split('|'));
+        assert!(stages.filter_map(render).count() > 500);
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| render("misspelt"))).is_err());
+    }
+}

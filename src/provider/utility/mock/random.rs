@@ -94,7 +94,9 @@ fn pet(draft: &mut Draft) -> Outcome<()> {
         let words = [ANIMALS, ADJECTIVES].get(from_end).unwrap_or(&ADVERBS).split(' ').collect::<Vec<_>>();
         draft.seed.nth(from_end as u64).pick(&words).copied()
     };
-    let words = (0..count(draft, "length")?).rev().filter_map(word);
+    // The provider takes a length of less than one for two.
+    let length = Some(count(draft, "length")?).filter(|length| *length > 0).unwrap_or(2);
+    let words = (0..length).rev().filter_map(word);
     let words: Vec<&str> = draft.text("prefix").into_iter().chain(words).collect();
     draft.fill("id", words.join(draft.get("separator").as_str().unwrap_or("-")));
     Ok(())

@@ -3,6 +3,7 @@
 
 mod mock;
 mod rules;
+mod schedule;
 
 use std::rc::Rc;
 

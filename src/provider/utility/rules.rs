@@ -1,5 +1,6 @@
 //! What probing cannot learn about how the utility providers plan.
 
+use super::schedule;
 use crate::provider::moment::Moment;
 use crate::provider::packed::Habit::{self, *};
 use crate::provider::packed::{Draft, Fields};
@@ -66,7 +67,7 @@ fn moved_offset(draft: &mut Draft) {
     let written = draft.config.field("base_rfc3339");
     let base = if written.is_null() { draft.prior.field("base_rfc3339") } else { written };
     let Some(start) = base.as_str().and_then(Moment::parse) else { return };
-    let moment = shifted(draft, start, "offset");
+    let moment = schedule::offset(start, |name| draft.int(name));
     set_parts(draft, moment);
     draft.set("base_rfc3339", start.to_string());
     draft.set("rfc3339", moment.to_string());
@@ -78,25 +79,14 @@ fn moved_rotation(draft: &mut Draft) {
         return;
     }
     let Some(start) = Moment::parse(draft.prior.text("rfc3339")) else { return };
-    let moment = Moment::parse(draft.config.text("rotation_rfc3339")).unwrap_or(shifted(draft, start, "rotation"));
+    let moment = Moment::parse(draft.config.text("rotation_rfc3339"))
+        .unwrap_or(schedule::rotation(start, |name| draft.int(name)));
     set_parts(draft, moment);
     draft.set("rotation_rfc3339", moment.to_string());
     draft.keep("rfc3339");
     draft.keep("id");
 }
 
-fn shifted(draft: &Draft, start: Moment, prefix: &str) -> Moment {
-    // Far past any year that RFC 3339 can write, and far from overflow.
-    let amount = |unit| draft.int(&format!("{prefix}_{unit}")).clamp(-1 << 40, 1 << 40);
-    let seconds = amount("hours") * 3600 + amount("minutes") * 60 + amount("seconds");
-    let by_days = start.plus_seconds(amount("days") * 86400);
-    by_days.plus_months(amount("months")).plus_months(amount("years") * 12).plus_seconds(seconds)
-}
-
 fn set_parts(draft: &mut Draft, moment: Moment) {
-    let ((year, month, day), (hour, minute, second)) = (moment.date(), moment.clock());
-    let names = ["year", "month", "day", "hour", "minute", "second", "unix"];
-    for (name, part) in names.into_iter().zip([year, month, day, hour, minute, second, moment.unix]) {
-        draft.set(name, part);
-    }
+    schedule::parts(moment).for_each(|(name, part)| draft.set(name, part));
 }

@@ -30,6 +30,10 @@ pub fn import(schema: &Block, request: &ApplyRequest, id: &str, now: i64) -> Out
         "time_rotating" | "time_static" => draft.fill("rfc3339", first),
         _ => draft.fill("result", id),
     }
+    // The time provider imports an empty map, which differs from none.
+    if type_name.starts_with("time_") {
+        draft.set("triggers", Value::empty_object());
+    }
     create(type_name, draft, Moment::utc(now))
 }
 

@@ -1,6 +1,7 @@
 //! Keys and certificates that have the right envelope around made-up bytes. None of them is usable.
 
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
+use simulate_value::Value;
 
 use crate::provider::mock::{Draft, Seed};
 use crate::provider::moment::Moment;
@@ -29,7 +30,7 @@ pub fn create(kind: &str, draft: &mut Draft, now: Moment) {
     let hours = draft.get("validity_period_hours").as_i64().unwrap_or(0);
     draft.fill("validity_start_time", now.to_string());
     draft.fill("validity_end_time", now.plus_seconds(hours.saturating_mul(3600)).to_string());
-    draft.fill("max_path_length", -1_i64);
+    draft.fill("max_path_length", Value::NULL);
     draft.fill("id", if kind == "cert_request" { draft.seed.hex(40) } else { draft.seed.digits(38) });
 }
 

@@ -135,7 +135,8 @@ impl Evaluator<'_> {
                 return Value::dynamic();
             }
         }
-        let is_uniform = || results.windows(2).all(|pair| pair[0].ty() == pair[1].ty());
+        let mut types = results.iter().filter(|result| !result.is_untyped()).map(Value::ty);
+        let mut is_uniform = || types.next().is_none_or(|first| types.all(|ty| ty == first));
         let is_list = !matches!(source.kind(), Kind::Tuple(_)) && is_uniform();
         let result = if is_list { Value::list(Type::Dynamic, results) } else { Value::tuple(results) };
         if remembers {

@@ -85,10 +85,10 @@ impl Evaluator<'_> {
         } else if collection.ty().is_primitive() {
             let detail = format!("This is {}, and a for expression needs a collection.", brief(&collection));
             return self.error(&each.collection.span, "Iteration over non-iterable value", detail);
-        } else if !self.filter_is_sound(each) {
-            return Value::dynamic();
-        } else if !collection.is_known() {
-            return unknown(self);
+        }
+        let Some(filter_marks) = self.try_filter(each) else { return Value::dynamic() };
+        if !collection.is_known() {
+            return unknown(self).with_marks(filter_marks);
         }
         let mut results = Results { marks: collection.marks(), ..Results::default() };
         let before = self.diagnostics.len();
@@ -121,12 +121,12 @@ impl Evaluator<'_> {
     }
 
     /// The filter is tried once with unknown items, so that it is checked even if there are none.
-    fn filter_is_sound(&mut self, each: &For) -> bool {
-        let Some(condition) = &each.condition else { return true };
+    fn try_filter(&mut self, each: &For) -> Option<Marks> {
+        let Some(condition) = &each.condition else { return Some(Marks::NONE) };
         let tracer = self.tracer.take();
         let trial = self.with_item(each, Value::dynamic(), Value::dynamic(), |evaluator| evaluator.checked(condition));
         self.tracer = tracer;
-        trial.is_some_and(|trial| self.filter(&trial, condition, "Condition is null").is_some())
+        Some(self.filter(&trial?, condition, "Condition is null")?.marks())
     }
 
     fn filter(&mut self, value: &Value, condition: &Expr, if_null: &str) -> Option<Value> {
@@ -155,12 +155,12 @@ impl Evaluator<'_> {
     fn iteration(&mut self, each: &For, results: &mut Results) {
         if let Some(condition) = &each.condition {
             let keeps = self.value(condition);
+            results.marks |= keeps.marks();
             // Without keys, Terraform does not check the type of an unknown condition.
             let keeps = match keeps.is_known() || each.key.is_some() {
                 true => self.unless(results.is_unknown, |it| it.filter(&keeps, condition, INVALID_CONDITION)),
                 false => keeps,
             };
-            results.marks |= keeps.marks();
             match keeps.as_bool() {
                 Some(true) => {}
                 Some(false) => return,

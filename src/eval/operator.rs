@@ -55,6 +55,7 @@ impl Evaluator<'_> {
     pub(super) fn binary(&mut self, operator: BinaryOperator, left: &Expr, right: &Expr, span: &Span) -> Value {
         let (operand_type, result_type) = signature(operator);
         let ((a, left_errors), (b, right_errors)) = (self.aside(left), self.aside(right));
+        let before = self.diagnostics.len();
         let operands = (self.operand(&a, &operand_type, left), self.operand(&b, &operand_type, right));
         let result = match &operands {
             (Some(a), Some(b)) => match short_circuit(operator, (a, &left_errors), (b, &right_errors)) {
@@ -70,7 +71,7 @@ impl Evaluator<'_> {
         match result {
             Some(result) => self.derived(result, span, &[&a, &b]).with_marks(a.deep_marks() | b.deep_marks()),
             None => {
-                self.diagnostics.extend(left_errors.into_iter().chain(right_errors));
+                self.diagnostics.splice(before..before, left_errors.into_iter().chain(right_errors));
                 Value::unknown(result_type)
             }
         }

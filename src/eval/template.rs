@@ -50,7 +50,8 @@ impl Evaluator<'_> {
             true => self.concatenate(results.elements().to_vec(), span, true),
             false => self.derived(Value::unknown(Type::String), span, &[&results]),
         };
-        text.with_marks(results.deep_marks())
+        // Terraform drops the marks of an unknown collection.
+        if results.is_known() { text.with_marks(results.deep_marks()) } else { text }
     }
 
     fn concatenate(&mut self, parts: Vec<Value>, span: &Span, keeps_prefix: bool) -> Value {

@@ -72,8 +72,11 @@ pub(crate) fn encode(call: &Call) -> Outcome {
             text.chars().map(byte).collect()
         }
         Charset::Utf16 { big_endian, has_mark } => {
-            let units = (has_mark && !text.is_empty()).then_some(0xfeff).into_iter().chain(text.encode_utf16());
+            let units = has_mark.then_some(0xfeff).into_iter().chain(text.encode_utf16());
             Some(units.flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
+        }
+        Charset::Web(web) if web == encoding_rs::EUC_JP && web.encode(text).2 => {
+            return Err(CallError::Unsupported("simulate encodes only the JIS X 0208 part of EUC-JP".into()));
         }
         Charset::Web(web) => {
             Some(web.encode(text)).filter(|(_, _, is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into())
@@ -104,6 +107,10 @@ pub(crate) fn decode(call: &Call) -> Outcome {
         | (Charset::Utf16 { big_endian: false, .. }, rest) => with(encoding_rs::UTF_16LE, rest),
         (Charset::Utf16 { has_mark: true, .. }, [0xfe, 0xff, rest @ ..]) | (Charset::Utf16 { .. }, rest) => {
             with(encoding_rs::UTF_16BE, rest)
+        }
+        // The web fills the gaps of a code page with control characters.
+        (Charset::Web(web), _) if web.is_single_byte() => {
+            with(web, &bytes).replace(|c| ('\u{80}'..'\u{a0}').contains(&c), "\u{fffd}")
         }
         (Charset::Web(web), _) => with(web, &bytes),
     };

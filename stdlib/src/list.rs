@@ -104,6 +104,10 @@ fn concat_type(call: &Call) -> Outcome<Type> {
 fn concat(call: &Call) -> Outcome {
     let target = if call.result_type.is_collection() { &call.result_type } else { &Type::Dynamic };
     let lists = (0..call.len()).map(|index| call.converted(index, target)).collect::<Outcome<Vec<_>>>()?;
+    let mut types = lists.iter().flat_map(|list| list.elements().iter().find(|one| !one.is_untyped())).map(Value::ty);
+    if target.is_collection() && types.next().is_some_and(|first| types.any(|ty| ty != first)) {
+        return fail("the lists' elements must have one type, and a null among them leaves that undecided");
+    }
     Ok(call.sequence(lists.iter().flat_map(Value::elements).cloned()).with_marks(call.marks()))
 }
 

@@ -1,5 +1,6 @@
 //! `yamldecode`: the parser's events become values, with Terraform's reading of bare scalars.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
@@ -11,21 +12,46 @@ use crate::function::Outcome;
 use crate::timestamp::Timestamp;
 use crate::{Call, CallError, limits};
 
+/// Each costs one more reading of the text.
+const MOST_SHALLOW_LINES: usize = 500;
+
 pub(crate) fn yamldecode(call: &Call) -> Outcome {
     let text = call.text(0).strip_prefix('\u{feff}').unwrap_or(call.text(0));
     if text.contains(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c)) {
         return fail("YAML may not hold control characters");
     }
-    let mut reader = Reader { call, text, parser: Parser::new_from_str(text), anchors: HashMap::new(), line: 1 };
-    let (Event::StreamStart, Event::DocumentStart(_)) = (reader.next()?, reader.next()?) else {
-        return fail("the text holds no YAML document");
-    };
-    let first = reader.next()?;
-    let value = reader.node(first, 0)?;
-    match (reader.next()?, reader.next()?) {
-        (Event::DocumentEnd, Event::StreamEnd) => Ok(value),
-        _ => reader.refuse("only one document is allowed"),
+    let deepest = text.lines().map(|line| margin(line, " -?:")).max().unwrap_or(0);
+    let mut text = Cow::from(text);
+    for _ in 0..MOST_SHALLOW_LINES {
+        limits::check_text(text.len())?;
+        let parser = Parser::new_from_str(&text);
+        let mut reader = Reader { call, text: &text, parser, anchors: HashMap::new(), line: 1, shallow_from: None };
+        let result = reader.document();
+        let shallow_from = reader.shallow_from;
+        drop(reader);
+        match shallow_from {
+            Some(line) => text = indent_shallow_line(&text, line, deepest + 2).into(),
+            None => return result,
+        }
     }
+    let limit = format!("simulate reads at most {MOST_SHALLOW_LINES} unindented lines inside YAML brackets or quotes");
+    Err(CallError::Unsupported(limit))
+}
+
+/// How many of `marks` start the line.
+fn margin(line: &str, marks: &str) -> usize {
+    line.len() - line.trim_start_matches(|c| marks.contains(c)).len()
+}
+
+/// YAML 1.2 wants lines inside brackets and quotes indented, and Terraform does not. Spaces there mean nothing.
+fn indent_shallow_line(text: &str, from_line: usize, wanted: usize) -> String {
+    let mut is_done = false;
+    let indent = |(line, number): (&str, usize)| {
+        let is_shallow = !is_done && number >= from_line && margin(line, " ") < wanted && !line.trim().is_empty();
+        is_done |= is_shallow;
+        if is_shallow { " ".repeat(wanted - margin(line, " ")) + line } else { line.into() }
+    };
+    text.split_inclusive('\n').zip(1..).map(indent).collect()
 }
 
 struct Reader<'a> {
@@ -34,6 +60,8 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Value>,
     line: usize,
+    /// Set if the parser stopped for too little indentation, on this line or a later one.
+    shallow_from: Option<usize>,
 }
 
 /// The name of a standard tag, such as `str`; empty for no tag.
@@ -50,9 +78,16 @@ impl<'a> Reader<'a> {
 
     fn next(&mut self) -> Outcome<Event<'a>> {
         let Some(result) = self.parser.next_event() else { return Ok(Event::StreamEnd) };
-        let (event, span) = result.map_err(|error| match error.info().contains("recursion limit") {
-            true => CallError::Unsupported("the YAML is nested too deeply for simulate".into()),
-            false => CallError::Failed(self.call.explain("the YAML is not valid", error)),
+        let (event, span) = result.map_err(|error| {
+            self.shallow_from = match error.info() {
+                "invalid indentation" | "invalid indentation in flow construct" => Some(error.marker().line()),
+                "invalid indentation in quoted scalar" => Some(error.marker().line() + 1),
+                _ => None,
+            };
+            match error.info().contains("recursion limit") {
+                true => CallError::Unsupported("the YAML is nested too deeply for simulate".into()),
+                false => CallError::Failed(self.call.explain("the YAML is not valid", error)),
+            }
         })?;
         self.line = span.start.line();
         Ok(match event {
@@ -71,6 +106,18 @@ impl<'a> Reader<'a> {
         !last_line.trim().is_empty()
             && span.end.col() >= last_line.chars().count()
             && span.end.line() == self.text.lines().count()
+    }
+
+    fn document(&mut self) -> Outcome {
+        let (Event::StreamStart, Event::DocumentStart(_)) = (self.next()?, self.next()?) else {
+            return fail("the text holds no YAML document");
+        };
+        let first = self.next()?;
+        let value = self.node(first, 0)?;
+        match (self.next()?, self.next()?) {
+            (Event::DocumentEnd, Event::StreamEnd) => Ok(value),
+            _ => self.refuse("only one document is allowed"),
+        }
     }
 
     fn node(&mut self, event: Event, depth: usize) -> Outcome {

@@ -4,9 +4,12 @@ mod addr;
 mod config;
 mod diag;
 mod eval;
+mod explain;
+mod graph;
 mod host;
 mod origin;
 mod plan;
+mod project;
 mod provider;
 mod render;
 mod schema;
@@ -14,6 +17,14 @@ mod stack;
 mod state;
 mod syntax;
 mod version;
+
+pub use config::VariableFlag;
+pub use diag::{Diagnostic, Position, Report, Severity, Span};
+pub use host::{DirectoryEntry, Host, MemoryHost, SystemHost};
+pub use plan::{Action, Applied, Change, Plan, PlanOptions};
+pub use project::{LoadOptions, Project};
+pub use simulate_value::Value;
+pub use state::State;
 
 /// The release of Terraform whose answers simulate gives.
 pub const TERRAFORM_VERSION: &str = "1.15.5";

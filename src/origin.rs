@@ -51,6 +51,15 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// The name of an attribute or a function call, which have no inputs.
+    pub fn root_name(&self) -> Option<String> {
+        match self {
+            Cause::Attribute { address, path, .. } => Some(format!("{address}{path}")),
+            Cause::Impure { function, .. } => Some(format!("{function}()")),
+            _ => None,
+        }
+    }
+
     /// The values that this unknown was made from. Those that are known played a part too.
     pub fn inputs(&self) -> Vec<&Value> {
         match self {
@@ -96,6 +105,11 @@ impl Origins {
         let mut ancestry = self.ancestry(value);
         ancestry.retain(|(_, cause)| matches!(**cause, Cause::Attribute { .. } | Cause::Impure { .. }));
         ancestry
+    }
+
+    pub fn root_names(&self, value: &Value) -> Vec<String> {
+        let names = self.roots(value).into_iter().filter_map(|(_, cause)| cause.root_name());
+        names.collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
     /// Whether `value` is unknown only to simulate, so that Terraform may know it.

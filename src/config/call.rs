@@ -5,9 +5,9 @@ use std::fmt;
 use simulate_value::Str;
 
 use super::address::parse_provider_reference;
-use super::fields::{Fields, Shape, name_label, unsupported_block};
 use super::resource::Repeat;
 use crate::diag::{Diagnostic, Span};
+use crate::schema::fields::{Fields, Shape, name_label, unsupported_block};
 use crate::syntax::{Block, Body, Expr};
 use crate::version::Constraints;
 

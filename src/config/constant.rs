@@ -43,7 +43,7 @@ impl ConstantScope<'_> {
                 None => variable
                     .default
                     .clone()
-                    .ok_or_else(|| super::fields::missing_argument(&variable.name, &call.body.start)),
+                    .ok_or_else(|| crate::schema::fields::missing_argument(&variable.name, &call.body.start)),
             },
         }
     }

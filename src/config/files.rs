@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::fields::{Fields, Shape};
 use crate::diag::{Diagnostic, Source};
 use crate::host::{Host, clean_path};
+use crate::schema::fields::{Fields, Shape};
 use crate::syntax::{Block, Body, parse_file};
 
 const FILE: Shape = Shape {

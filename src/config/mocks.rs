@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use simulate_value::{Str, Value};
 
 use super::address::Address;
-use super::fields::{Fields, Shape};
 use crate::addr::{InstanceAddress, Key, Mode};
 use crate::diag::{Diagnostic, Source, Span};
 use crate::eval::constant;
 use crate::host::Host;
+use crate::schema::fields::{Fields, Shape};
 use crate::syntax::{Block, parse_file};
 
 #[derive(Clone)]

@@ -3,7 +3,6 @@
 mod address;
 mod call;
 mod constant;
-mod fields;
 mod files;
 mod inputs;
 mod mocks;
@@ -18,13 +17,13 @@ mod tree;
 pub use address::{Address, parse_provider_reference};
 pub use call::{ModuleCall, ProviderReference};
 pub use inputs::{Input, Inputs, VariableFlag};
-pub use mocks::Mocks;
+pub use mocks::{Mock, Mocks};
 pub use module::Module;
 pub use named::{Check, Condition, Output, Variable};
-pub use refactoring::Import;
+pub use refactoring::{Import, Moved};
 pub use resource::{IgnoreChanges, Repeat, Resource};
 pub use settings::locked_versions;
-pub use tree::{Config, ModuleId};
+pub use tree::{Config, ModuleId, PlacedModule};
 
 /// Keeps the order of declaration, and gives each name a position.
 pub type Declarations<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

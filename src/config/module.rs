@@ -7,13 +7,13 @@ use simulate_value::Str;
 
 use super::Declarations;
 use super::call::{ModuleCall, ProviderConfig, ProviderReference};
-use super::fields::unsupported_block;
 use super::named::{Check, Local, Output, Variable};
 use super::refactoring::{Import, Moved, Removed};
 use super::resource::Resource;
 use super::settings::Settings;
 use crate::addr::{Mode, ProviderSource, ResourceName};
 use crate::diag::{Diagnostic, Span};
+use crate::schema::fields::unsupported_block;
 use crate::syntax::Block;
 
 #[derive(Default)]

@@ -2,11 +2,11 @@
 
 use simulate_value::{Str, Type, Value};
 
-use super::fields::{Fields, Shape, name_label};
 use super::resource::Resource;
 use crate::addr::{Mode, ResourceName};
 use crate::diag::{Diagnostic, Span};
 use crate::eval::{TypeConstraint, constant};
+use crate::schema::fields::{Fields, Shape, name_label};
 use crate::syntax::{Block, Expr};
 
 pub struct Variable {

@@ -1,9 +1,9 @@
 //! `moved`, `removed` and `import` blocks.
 
 use super::address::Address;
-use super::fields::{Fields, Shape};
 use crate::addr::{Key, Mode};
 use crate::diag::{Diagnostic, Span};
+use crate::schema::fields::{Fields, Shape};
 use crate::syntax::{Block, Expr};
 
 pub struct Moved {

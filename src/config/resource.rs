@@ -4,10 +4,10 @@ use simulate_value::Str;
 
 use super::address::parse_provider_reference;
 use super::call::ProviderReference;
-use super::fields::{Fields, Shape, name_label};
 use super::named::Condition;
 use crate::addr::{Mode, ResourceName};
 use crate::diag::{Diagnostic, Span};
+use crate::schema::fields::{Fields, Shape, name_label};
 use crate::syntax::{Access, Block, Body, Expr, Step};
 
 pub struct Resource {

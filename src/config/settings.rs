@@ -7,11 +7,11 @@ use simulate_value::{Str, Type, convert};
 use super::Declarations;
 use super::address::parse_provider_reference;
 use super::call::ProviderReference;
-use super::fields::{Fields, Shape};
 use crate::addr::ProviderSource;
 use crate::diag::{Diagnostic, Source, Span};
 use crate::eval::constant;
 use crate::host::Host;
+use crate::schema::fields::{Fields, Shape};
 use crate::syntax::{Argument, Block, Expr, parse_file};
 use crate::version::{Constraints, Version};
 

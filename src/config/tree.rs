@@ -55,13 +55,14 @@ impl Config {
         host: &Rc<dyn Host>,
         directory: &Path,
         inputs: &Inputs,
+        may_be_empty: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Config> {
         let runtime = Runtime::new(host.clone(), Phase::Validate, None, 0);
         let (decoded, finder, modules) = Default::default();
         let mut loader = Loader { runtime: &runtime, decoded, finder, modules, diagnostics: Vec::new() };
         match loader.module(directory) {
-            Ok((module, true)) => {
+            Ok((module, has_files)) if has_files || may_be_empty => {
                 let root = PlacedModule {
                     module,
                     directory: directory.into(),
@@ -72,7 +73,7 @@ impl Config {
                 };
                 loader.place(root, Caller::User(inputs));
             }
-            Ok((_, false)) => {
+            Ok(_) => {
                 let detail = format!(
                     "There is no .tf file in {}. Change to a module's folder, or pass -chdir.",
                     host.root().display()
@@ -87,21 +88,6 @@ impl Config {
         let failed = has_errors(&loader.diagnostics);
         diagnostics.append(&mut loader.diagnostics);
         (!failed).then_some(Config { modules: loader.modules })
-    }
-
-    /// A root module with nothing in it.
-    pub fn empty() -> Config {
-        let (module, path, children) = Default::default();
-        Config {
-            modules: vec![PlacedModule {
-                module,
-                directory: ".".into(),
-                path,
-                parent: None,
-                children,
-                source: "".into(),
-            }],
-        }
     }
 
     pub fn root(&self) -> &Module {

@@ -21,7 +21,7 @@ pub use type_constraint::TypeConstraint;
 
 use crate::diag::{Diagnostic, Span, has_errors};
 use crate::origin::Cause;
-use crate::syntax::{Expr, ExprKind, Reference};
+use crate::syntax::{Expr, ExprKind, Reference, Step};
 
 /// The most levels of nesting in one value.
 const DEEPEST_VALUE: usize = 1000;
@@ -224,4 +224,12 @@ pub fn constant(expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Option<Value>
     let value = evaluator.try_evaluate(expr);
     diagnostics.append(&mut evaluator.diagnostics);
     value
+}
+
+/// Checks that static `steps` can be applied to `value`. `whole` is the span of the expression that they end.
+pub fn follow_steps(value: Value, steps: &[Step], whole: &Span) -> Result<(), Diagnostic> {
+    let runtime = Runtime::isolated();
+    let mut evaluator = Evaluator::new(&runtime, &NoScope);
+    evaluator.steps(value, steps, whole);
+    evaluator.diagnostics.into_iter().next().map_or(Ok(()), Err)
 }

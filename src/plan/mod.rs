@@ -1,17 +1,41 @@
 //! The walk over the graph, which serves validate, plan, apply and the console, and what it produces.
 
+mod apply;
 mod change;
 mod checks;
+mod conditions;
+mod console;
+mod data;
+mod expansion;
+mod imports;
+mod leftovers;
+mod lifecycle;
+mod managed;
+mod moves;
+mod named;
+mod objects;
+mod program;
+mod refactoring;
+mod resource;
+mod run;
 mod saved;
+mod scope;
+mod unsimulated;
+mod walk;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use simulate_value::{Path, Str, Value};
 
+pub use apply::{Applied, apply};
 pub use change::{Action, Change, OutputChange, Reason};
 pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
+pub use console::Console;
+pub use program::Program;
+pub use run::{PlanOptions, plan, validate};
 pub use saved::SavedPlan;
+pub use walk::Walk;
 
 use crate::addr::{InstanceAddress, ProviderSource};
 use crate::config::Config;
@@ -43,9 +67,11 @@ pub struct Plan {
     pub(crate) is_targeted: bool,
     /// Seconds since 1970.
     pub(crate) timestamp: i64,
+    pub(crate) walk: Rc<Walk>,
 }
 
 /// A data source's answer.
+#[derive(Clone)]
 pub struct Read {
     pub address: InstanceAddress,
     pub provider: ProviderSource,

@@ -4,10 +4,13 @@
 //! unknown because an argument is unknown passes that argument's origin on, which lets explanations follow it.
 
 mod aws;
+mod built_in;
+mod catalog;
 mod checksum;
 pub mod functions;
 pub mod mock;
 mod moment;
+mod no_pack;
 pub mod pack;
 mod packed;
 mod proposed;
@@ -20,6 +23,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use simulate_value::{Path, Value};
 
+pub use catalog::Catalog;
 pub use proposed::proposed_new;
 
 use crate::addr::{InstanceAddress, Mode, ProviderSource};

@@ -1,0 +1,250 @@
+//! Building the graph from a configuration.
+
+use std::rc::Rc;
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::DfsPostOrder;
+
+use super::references::Place;
+use super::{Graph, Item, Link, Node, NodeId, items};
+use crate::config::{Condition, Config, IgnoreChanges, ModuleCall, ModuleId, Repeat, Resource};
+use crate::diag::{Diagnostic, has_errors};
+use crate::provider::Catalog;
+use crate::schema::Form;
+use crate::schema::fields::{missing_argument, unsupported_argument, unsupported_block};
+use crate::syntax::{Expr, Reference};
+
+impl Graph {
+    pub fn build(config: Rc<Config>, catalog: &Catalog) -> Result<Graph, Vec<Diagnostic>> {
+        let mut graph = Graph {
+            config: config.clone(),
+            edges: DiGraph::new(),
+            first_nodes: Vec::new(),
+            providers: Vec::new(),
+            order: Vec::new(),
+        };
+        for (id, placed) in config.modules.iter().enumerate() {
+            graph.first_nodes.push(graph.node_count());
+            for item in items(&placed.module) {
+                graph.add_node(id, item);
+            }
+        }
+        let mut errors = Vec::from_iter(graph.add_provider_blocks(catalog).err());
+        graph.check_passed_providers(&mut errors);
+        for (id, placed) in config.modules.iter().enumerate() {
+            errors.extend(config.call_of(id).into_iter().flat_map(|call| check_call(call, &graph, id)));
+            for (position, resource) in placed.module.resources.values().enumerate() {
+                if errors.is_empty() {
+                    errors.extend(graph.bind(catalog, graph.id(id, Item::Resource(position)), resource).err());
+                }
+            }
+        }
+        graph.check_imports(&mut errors);
+        if has_errors(&errors) {
+            return Err(errors);
+        }
+        for id in 0..graph.node_count() {
+            graph.link(id);
+        }
+        graph.refuse_cycles()?;
+        graph.arrange();
+        Ok(graph)
+    }
+
+    pub(super) fn add_node(&mut self, module: ModuleId, item: Item) -> NodeId {
+        self.edges
+            .add_node(Node { module, item, problems: Vec::new(), binding: None, create_before_destroy: false })
+            .index()
+    }
+
+    fn link(&mut self, id: NodeId) {
+        let mut linker = Linker { graph: self, id, links: Vec::new(), problems: Vec::new() };
+        linker.link_node();
+        let Linker { mut links, mut problems, .. } = linker;
+        links.sort_by_key(|(target, link)| (std::cmp::Reverse(*target), *link as u8));
+        links.dedup();
+        for (target, link) in links.into_iter().filter(|(target, _)| *target != id) {
+            self.edges.add_edge(NodeIndex::new(id), NodeIndex::new(target), link);
+        }
+        self.node_mut(id).problems.append(&mut problems);
+        if let Some((parent, call)) = self.config.modules[self.node(id).module].parent {
+            let (start, end) = (self.id(parent, Item::Call(call)), self.id(parent, Item::CallEnd(call)));
+            self.edges.add_edge(NodeIndex::new(id), NodeIndex::new(start), Link::Structure);
+            self.edges.add_edge(NodeIndex::new(end), NodeIndex::new(id), Link::Structure);
+        }
+    }
+
+    /// Orders the nodes, and spreads `create_before_destroy` to all that its holders depend on.
+    fn arrange(&mut self) {
+        let mut search = DfsPostOrder::empty(&self.edges);
+        for start in self.edges.node_indices() {
+            search.move_to(start);
+            self.order.extend(std::iter::from_fn(|| search.next(&self.edges)).map(NodeIndex::index));
+        }
+        for id in self.order.clone().into_iter().rev() {
+            let own = self.resource(id).is_some_and(|resource| resource.lifecycle.create_before_destroy);
+            self.node_mut(id).create_before_destroy =
+                own || self.dependents(id).any(|user| self.node(user).create_before_destroy);
+        }
+    }
+
+    fn check_imports(&self, errors: &mut Vec<Diagnostic>) {
+        for (id, placed) in self.config.modules.iter().enumerate() {
+            for import in &placed.module.imports {
+                if id != 0 {
+                    errors.push(
+                        Diagnostic::error(
+                            "Invalid import configuration",
+                            "Only the root module can have import blocks.",
+                        )
+                        .at(&import.span),
+                    );
+                } else if self.find_resource(&import.block).is_none() {
+                    let detail =
+                        format!("There is no resource block for {}. Write one before importing into it.", import.block);
+                    errors.push(
+                        Diagnostic::error("Configuration for import target does not exist", detail).at(&import.to.span),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn check_call(call: &ModuleCall, graph: &Graph, child: ModuleId) -> Vec<Diagnostic> {
+    let variables = &graph.module(child).variables;
+    let names = || variables.keys().map(|name| &**name).collect::<Vec<_>>();
+    let unknown = call.body.arguments.iter().filter(|argument| !variables.contains_key(&argument.name));
+    let missing = variables
+        .values()
+        .filter(|variable| variable.default.is_none() && call.body.argument(&variable.name).is_none());
+    (unknown.map(|argument| unsupported_argument(argument, &names(), &[])))
+        .chain(call.body.blocks.iter().map(|block| unsupported_block(block, &names(), &[])))
+        .chain(missing.map(|variable| missing_argument(&variable.name, &call.body.start)))
+        .collect()
+}
+
+/// Collects what one node depends on.
+struct Linker<'g> {
+    graph: &'g Graph,
+    id: NodeId,
+    links: Vec<(NodeId, Link)>,
+    problems: Vec<Diagnostic>,
+}
+
+impl<'g> Linker<'g> {
+    fn link_node(&mut self) {
+        let (graph, node) = (self.graph, self.graph.node(self.id));
+        let (module, place) = (graph.module(node.module), Place::in_module(node.module));
+        match node.item {
+            Item::Variable(i) => {
+                let variable = &module.variables[i];
+                if let Some((call, (parent, _))) =
+                    graph.config.call_of(node.module).zip(graph.config.modules[node.module].parent)
+                {
+                    let argument = call.body.argument(&variable.name).map(|argument| &argument.value);
+                    self.expressions(Place { repeat: &call.repeat, ..Place::in_module(parent) }, argument);
+                }
+                self.conditions(place, &variable.validations);
+            }
+            Item::Local(i) => self.expressions(place, [&module.locals[i].value]),
+            Item::Resource(i) => self.resource(&module.resources[i]),
+            Item::Call(i) => self.repetition(place, &module.calls[i].repeat, &module.calls[i].depends_on),
+            Item::CallEnd(i) => self.links.push((graph.id(node.module, Item::Call(i)), Link::Structure)),
+            Item::Output(i) => {
+                let output = &module.outputs[i];
+                self.expressions(place, &output.value);
+                self.repetition(place, &Repeat::Once, &output.depends_on);
+                self.conditions(place, &output.preconditions);
+            }
+            Item::Check(i) => {
+                let check = &module.checks[i];
+                self.conditions(Place { check: Some(&check.name), ..place }, &check.assertions);
+                let data = check.data.as_ref().and_then(|name| module.resources.get_index_of(name));
+                self.links.extend(data.map(|data| (graph.id(node.module, Item::Resource(data)), Link::Structure)));
+            }
+            Item::Provider(i) if graph.providers[i].is_used => {
+                graph.providers[i].form.iter().for_each(|form| self.form(place, form))
+            }
+            Item::Provider(_) => {}
+        }
+    }
+
+    fn resource(&mut self, resource: &'g Resource) {
+        let (graph, node) = (self.graph, self.graph.node(self.id));
+        let outside = Place { check: resource.check.as_deref(), ..Place::in_module(node.module) };
+        let inside = Place { repeat: &resource.repeat, ..outside };
+        let with_self = Place { owner: Some(self.id), ..inside };
+        self.repetition(outside, &resource.repeat, &resource.depends_on);
+        if let Some(binding) = &node.binding {
+            self.links.push((graph.providers[binding.provider].node, Link::Structure));
+            self.form(inside, &binding.form);
+        }
+        self.conditions(inside, &resource.lifecycle.preconditions);
+        self.conditions(with_self, &resource.lifecycle.postconditions);
+        self.expressions(inside, &resource.lifecycle.replace_triggered_by);
+        for block in &resource.provisioning {
+            let mut body = block.body.clone();
+            body.arguments.retain(|argument| !matches!(&*argument.name, "when" | "on_failure"));
+            self.form(with_self, &Form::inferred(&body));
+        }
+        if let IgnoreChanges::Paths(paths) = &resource.lifecycle.ignore_changes {
+            self.problems
+                .extend(paths.iter().filter_map(|path| graph.check_attributes(self.id, path, &path[0].span).err()));
+        }
+        let id = self.id;
+        for import in graph.config.root().imports.iter().filter(|import| graph.find_resource(&import.block) == Some(id))
+        {
+            let (before, repeat) = (self.links.len(), import.for_each.clone().map_or(Repeat::Once, Repeat::ForEach));
+            self.expressions(Place::in_module(0), &import.for_each);
+            self.expressions(
+                Place { repeat: &repeat, ..Place::in_module(0) },
+                import.to.references().into_iter().skip(1).chain([&import.id]),
+            );
+            self.links[before..].iter_mut().for_each(|(_, link)| *link = Link::Structure);
+        }
+    }
+
+    fn repetition(&mut self, place: Place, repeat: &Repeat, depends_on: &[Expr]) {
+        self.expressions(place, repeat.argument().map(|(_, expr)| expr));
+        for (expr, reference) in depends_on.iter().filter_map(|expr| Some((expr, expr.reference()?))) {
+            let before = self.links.len();
+            self.reference(place, expr, reference);
+            self.links[before..].iter_mut().for_each(|(_, link)| *link = Link::DependsOn);
+            let names = reference.steps.iter().filter(|step| step.attribute().is_some()).count();
+            let most = if matches!(&*reference.root, "data" | "ephemeral" | "resource" | "module") { 2 } else { 1 };
+            if names > most {
+                let detail = "depends_on takes a whole resource or module, not one of its attributes.";
+                self.problems.push(Diagnostic::error("Invalid depends_on reference", detail).at(&expr.span));
+            }
+        }
+    }
+
+    fn conditions(&mut self, place: Place, conditions: &[Condition]) {
+        self.expressions(place, conditions.iter().flat_map(Condition::expressions));
+    }
+
+    fn form(&mut self, place: Place, form: &Form) {
+        form.for_each_reference(&mut Vec::new(), &mut |expr, reference| self.reference(place, expr, reference));
+    }
+
+    fn expressions<'e>(&mut self, place: Place, expressions: impl IntoIterator<Item = &'e Expr>) {
+        for expr in expressions {
+            expr.for_each_reference(&mut Vec::new(), &mut |expr, reference| self.reference(place, expr, reference));
+        }
+    }
+
+    fn reference(&mut self, place: Place, expr: &Expr, reference: &Reference) {
+        let (target, problem) = self.graph.follow(place, reference, &expr.span);
+        self.links.extend(target.map(|target| (target, Link::Reference)));
+        let summary = match self.graph.node(self.id).item {
+            Item::Local(_) => Some("Self-referencing local value"),
+            Item::Resource(_) => Some("Self-referential block"),
+            _ => None,
+        };
+        let circular = summary.filter(|_| target == Some(self.id)).map(|summary| {
+            Diagnostic::error(summary, format!("{} cannot refer to itself.", self.graph.name(self.id))).at(&expr.span)
+        });
+        self.problems.extend(circular.or(problem));
+    }
+}

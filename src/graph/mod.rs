@@ -1,0 +1,203 @@
+//! The references between a configuration's blocks. The graph is static: a node stands for all its instances.
+
+mod build;
+mod cycle;
+mod providers;
+mod references;
+mod referent;
+mod selection;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+pub use referent::Referent;
+pub use selection::Selection;
+
+use crate::addr::Mode;
+use crate::config::{Config, Module, ModuleId, Resource};
+use crate::diag::{Diagnostic, Span};
+use crate::provider::Provider;
+use crate::schema::{Form, Schema};
+use crate::state::ProviderAddress;
+
+pub type NodeId = usize;
+
+/// What a node is, with its position among its module's declarations of that kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    Variable(usize),
+    Local(usize),
+    Resource(usize),
+    /// A module call's `count` or `for_each`. Everything in the called module comes after it.
+    Call(usize),
+    /// Comes after everything in the called module, and stands for the module as a whole.
+    CallEnd(usize),
+    Output(usize),
+    Check(usize),
+    /// A position in [`Graph::providers`].
+    Provider(usize),
+}
+
+/// Why one node comes after another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    Reference,
+    DependsOn,
+    /// Nesting in a module, a resource's provider, or an import's id.
+    Structure,
+}
+
+pub struct Node {
+    pub module: ModuleId,
+    pub item: Item,
+    /// What is wrong with the block as it is written. Like any error, it shows only if the walk gets this far.
+    pub problems: Vec<Diagnostic>,
+    /// For a resource whose provider and type exist.
+    pub binding: Option<Box<Binding>>,
+    /// Set by the block itself, or by anything that depends on it.
+    pub create_before_destroy: bool,
+}
+
+/// A resource block together with its provider's schema.
+pub struct Binding {
+    /// A position in [`Graph::providers`].
+    pub provider: usize,
+    /// With no pack, it is inferred from the block.
+    pub schema: Arc<Schema>,
+    pub form: Form,
+    pub has_pack: bool,
+    /// What state records as the block's dependencies, worked out on first use.
+    pub dependencies: OnceCell<Vec<String>>,
+}
+
+/// A provider configuration, written or implied.
+pub struct ProviderSlot {
+    pub address: ProviderAddress,
+    pub node: NodeId,
+    pub unconfigured: Rc<dyn Provider>,
+    /// `None` with no provider block.
+    pub form: Option<Form>,
+    /// Whether any resource uses it. One that none uses is never configured.
+    pub is_used: bool,
+}
+
+pub struct Graph {
+    pub config: Rc<Config>,
+    /// An edge leads from a node to one that it depends on.
+    edges: DiGraph<Node, Link>,
+    /// The first node of each module. The rest follow in the order of [`Item`].
+    first_nodes: Vec<NodeId>,
+    pub providers: Vec<ProviderSlot>,
+    /// Each node after all that it depends on.
+    pub order: Vec<NodeId>,
+}
+
+/// Each kind of item that a module declares, with how many it has.
+fn sections(module: &Module) -> [(fn(usize) -> Item, usize); 7] {
+    [
+        (Item::Variable, module.variables.len()),
+        (Item::Local, module.locals.len()),
+        (Item::Resource, module.resources.len()),
+        (Item::Call, module.calls.len()),
+        (Item::CallEnd, module.calls.len()),
+        (Item::Output, module.outputs.len()),
+        (Item::Check, module.checks.len()),
+    ]
+}
+
+/// A module's items, in the order of [`offset`].
+pub fn items(module: &Module) -> impl Iterator<Item = Item> + use<> {
+    sections(module).into_iter().flat_map(|(item, count)| (0..count).map(item))
+}
+
+/// The position of an item among all those of its module.
+pub fn offset(module: &Module, item: Item) -> usize {
+    let (section, position) = match item {
+        Item::Variable(position) => (0, position),
+        Item::Local(position) => (1, position),
+        Item::Resource(position) => (2, position),
+        Item::Call(position) => (3, position),
+        Item::CallEnd(position) => (4, position),
+        Item::Output(position) => (5, position),
+        Item::Check(position) => (6, position),
+        Item::Provider(position) => (7, position),
+    };
+    sections(module)[..section].iter().map(|(_, count)| count).sum::<usize>() + position
+}
+
+impl Graph {
+    pub fn node_count(&self) -> usize {
+        self.edges.node_count()
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.edges[NodeIndex::new(id)]
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.edges[NodeIndex::new(id)]
+    }
+
+    pub fn id(&self, module: ModuleId, item: Item) -> NodeId {
+        match item {
+            Item::Provider(position) => self.providers[position].node,
+            _ => self.first_nodes[module] + offset(self.module(module), item),
+        }
+    }
+
+    pub fn module(&self, id: ModuleId) -> &Module {
+        &self.config.modules[id].module
+    }
+
+    pub fn resource(&self, id: NodeId) -> Option<&Resource> {
+        let Node { module, item: Item::Resource(position), .. } = self.node(id) else { return None };
+        Some(&self.module(*module).resources[*position])
+    }
+
+    pub fn is_managed(&self, id: NodeId) -> bool {
+        self.resource(id).is_some_and(|resource| resource.name.mode == Mode::Managed)
+    }
+
+    pub fn dependencies(&self, id: NodeId) -> impl Iterator<Item = (NodeId, Link)> {
+        self.edges.edges(NodeIndex::new(id)).map(|edge| (edge.target().index(), *edge.weight()))
+    }
+
+    pub fn dependents(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.edges.neighbors_directed(NodeIndex::new(id), Direction::Incoming).map(NodeIndex::index)
+    }
+
+    /// The node's address within its module, and where it is declared.
+    pub fn declaration(&self, id: NodeId) -> (String, Option<&Span>) {
+        let node = self.node(id);
+        let module = self.module(node.module);
+        match node.item {
+            Item::Variable(i) => (format!("var.{}", module.variables[i].name), Some(&module.variables[i].span)),
+            Item::Local(i) => {
+                module.locals.get_index(i).map(|(name, l)| (format!("local.{name}"), Some(&l.span))).unwrap_or_default()
+            }
+            Item::Resource(i) => (module.resources[i].name.to_string(), Some(&module.resources[i].span)),
+            Item::Call(i) | Item::CallEnd(i) => {
+                (format!("module.{}", module.calls[i].name), Some(&module.calls[i].span))
+            }
+            Item::Output(i) => (format!("output.{}", module.outputs[i].name), Some(&module.outputs[i].span)),
+            Item::Check(i) => (format!("check.{}", module.checks[i].name), Some(&module.checks[i].span)),
+            Item::Provider(i) => {
+                let slot = &self.providers[i];
+                (
+                    ProviderAddress { module: Vec::new(), ..slot.address.clone() }.to_string(),
+                    slot.form.as_ref().map(|form| &form.start),
+                )
+            }
+        }
+    }
+
+    /// The node's whole address, with no instance keys.
+    pub fn name(&self, id: NodeId) -> String {
+        self.config.modules[self.node(id).module].qualify(self.declaration(id).0)
+    }
+}

@@ -1,0 +1,177 @@
+//! Finding the provider configuration of each resource, and the schema that it brings.
+
+use std::sync::Arc;
+
+use simulate_value::Str;
+
+use super::{Binding, Graph, Item, NodeId, ProviderSlot};
+use crate::addr::{Mode, ProviderSource};
+use crate::config::{ModuleId, ProviderReference, Repeat, Resource};
+use crate::diag::{Diagnostic, did_you_mean};
+use crate::provider::Catalog;
+use crate::schema::{Form, Schema};
+use crate::state::ProviderAddress;
+use crate::syntax::Body;
+
+impl Graph {
+    /// Adds a node for each provider block.
+    pub(super) fn add_provider_blocks(&mut self, catalog: &Catalog) -> Result<(), Diagnostic> {
+        for (id, placed) in self.config.clone().modules.iter().enumerate() {
+            for (reference, block) in placed.module.providers.iter().filter(|(_, block)| id == 0 || !block.is_empty()) {
+                self.refuse_repeated_caller(id)?;
+                let source = placed.module.provider_source(&reference.name);
+                self.add_provider(catalog, id, source, reference.alias.clone(), Some(&block.body))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_repeated_caller(&self, mut module: ModuleId) -> Result<(), Diagnostic> {
+        while let Some((call, (parent, _))) = self.config.call_of(module).zip(self.config.modules[module].parent) {
+            if !matches!(call.repeat, Repeat::Once) || !call.depends_on.is_empty() {
+                let at = call
+                    .repeat
+                    .argument()
+                    .map(|(_, expr)| expr)
+                    .or(call.depends_on.first())
+                    .map_or(&call.span, |expr| &expr.span);
+                let detail = "This module has provider blocks of its own. Move them to the caller, and pass them with providers.";
+                return Err(
+                    Diagnostic::error("Module is incompatible with count, for_each, and depends_on", detail).at(at)
+                );
+            }
+            module = parent;
+        }
+        Ok(())
+    }
+
+    fn add_provider(
+        &mut self,
+        catalog: &Catalog,
+        module: ModuleId,
+        source: ProviderSource,
+        alias: Option<Str>,
+        body: Option<&Body>,
+    ) -> Result<usize, Diagnostic> {
+        let (unconfigured, position) = (catalog.open(&source)?, self.providers.len());
+        let form = body.map(|body| {
+            unconfigured.config_schema().map_or_else(|| Form::inferred(body), |schema| Form::new(body, &schema))
+        });
+        let address = ProviderAddress { module: self.config.modules[module].path.clone(), source, alias };
+        let node = self.add_node(module, Item::Provider(position));
+        self.providers.push(ProviderSlot { address, node, unconfigured, form, is_used: false });
+        Ok(position)
+    }
+
+    /// Follows `providers` maps and inheritance up to a provider block, or to the root's implied one.
+    fn find_provider(
+        &mut self,
+        catalog: &Catalog,
+        mut module: ModuleId,
+        reference: &ProviderReference,
+    ) -> Result<Option<usize>, Diagnostic> {
+        let config = self.config.clone();
+        let (source, mut alias) = (self.module(module).provider_source(&reference.name), reference.alias.clone());
+        loop {
+            let is_it = |slot: &ProviderSlot| {
+                self.node(slot.node).module == module && slot.address.source == source && slot.address.alias == alias
+            };
+            if let Some(position) = self.providers.iter().position(is_it) {
+                return Ok(Some(position));
+            }
+            let Some((call, (parent, _))) = config.call_of(module).zip(config.modules[module].parent) else {
+                return if alias.is_some() {
+                    Ok(None)
+                } else {
+                    self.add_provider(catalog, 0, source, None, None).map(Some)
+                };
+            };
+            let is_passed = |child: &ProviderReference| {
+                child.alias == alias && self.module(module).provider_source(&child.name) == source
+            };
+            alias = match call.providers.iter().find(|passed| is_passed(&passed.in_child)) {
+                Some(passed) => passed.in_parent.alias.clone(),
+                None if alias.is_some() => return Ok(None),
+                None => None,
+            };
+            module = parent;
+        }
+    }
+
+    /// Each alias that a module declares must be passed to it.
+    pub(super) fn check_passed_providers(&self, diagnostics: &mut Vec<Diagnostic>) {
+        for (id, call) in (0..self.config.modules.len()).filter_map(|id| Some((id, self.config.call_of(id)?))) {
+            let module = self.module(id);
+            for alias in module.settings.required_providers.values().flat_map(|required| &required.aliases) {
+                if call.providers.iter().all(|passed| passed.in_child != *alias)
+                    && !module.providers.contains_key(alias)
+                {
+                    let detail = format!("The module expects {alias}. Pass it with providers = {{ {alias} = … }}.");
+                    diagnostics
+                        .push(Diagnostic::error("Missing required provider configuration", detail).at(&call.span));
+                }
+            }
+            let caller = self.module(self.config.modules[id].parent.map_or(0, |(parent, _)| parent));
+            for passed in &call.providers {
+                let (wanted, given) =
+                    (module.provider_source(&passed.in_child.name), caller.provider_source(&passed.in_parent.name));
+                if wanted != given {
+                    let detail = format!(
+                        "In the module {} is {wanted}, but {} here is {given}.",
+                        passed.in_child, passed.in_parent
+                    );
+                    diagnostics.push(Diagnostic::error("Provider type mismatch", detail).at(&passed.span));
+                }
+            }
+        }
+    }
+
+    /// An error here stops everything; a type that does not exist stops only its own node.
+    pub(super) fn bind(&mut self, catalog: &Catalog, id: NodeId, resource: &Resource) -> Result<(), Diagnostic> {
+        let position = self.find_provider(catalog, self.node(id).module, &resource.provider)?.ok_or_else(|| {
+            let detail = format!(
+                "{} uses {}, but no provider block with that alias reaches its module.",
+                self.name(id),
+                resource.provider
+            );
+            Diagnostic::error("Provider configuration not present", detail).at(&resource.span)
+        })?;
+        self.providers[position].is_used = true;
+        let slot = &self.providers[position];
+        let (mode, type_name) = (resource.name.mode, &resource.name.type_name);
+        let binding = match slot.unconfigured.schema(mode, type_name) {
+            Some(schema) => Binding {
+                provider: position,
+                form: Form::new(&resource.body, &schema.block),
+                schema,
+                has_pack: true,
+                dependencies: Default::default(),
+            },
+            None if slot.unconfigured.config_schema().is_none() => {
+                let form = Form::inferred(&resource.body);
+                Binding {
+                    provider: position,
+                    schema: Arc::new(Schema { version: 0, block: form.schema.clone() }),
+                    form,
+                    has_pack: false,
+                    dependencies: Default::default(),
+                }
+            }
+            None => {
+                let kind = match mode {
+                    Mode::Managed => "resource type",
+                    Mode::Data => "data source",
+                    Mode::Ephemeral => "ephemeral resource",
+                };
+                let hint = did_you_mean(type_name, slot.unconfigured.type_names(mode));
+                let detail = format!("The provider {} has no {kind} {type_name:?}.{hint}", slot.address.source.name);
+                self.node_mut(id)
+                    .problems
+                    .push(Diagnostic::error(format!("Invalid {kind}"), detail).at(&resource.span));
+                return Ok(());
+            }
+        };
+        self.node_mut(id).binding = Some(Box::new(binding));
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! Checking references as they are written, which no untaken branch and no `try` gets around.
+
+use simulate_value::{Type, Value};
+
+use super::{Graph, Item, NodeId, Referent};
+use crate::config::{ModuleId, Repeat};
+use crate::diag::{Diagnostic, Span, did_you_mean};
+use crate::eval::follow_steps;
+use crate::schema::{Block, Nesting};
+use crate::syntax::{Expr, Reference, Step};
+
+/// Where an expression stands.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub module: ModuleId,
+    pub repeat: &'a Repeat,
+    /// The resource that `self` means, where that is allowed.
+    pub owner: Option<NodeId>,
+    /// The `check` block, whose own data source nothing else can see.
+    pub check: Option<&'a str>,
+}
+
+impl Place<'_> {
+    pub fn in_module(module: ModuleId) -> Place<'static> {
+        Place { module, repeat: &Repeat::Once, owner: None, check: None }
+    }
+}
+
+impl Graph {
+    /// The node that a reference depends on, if any, and what is wrong with the reference.
+    pub(super) fn follow(
+        &self,
+        place: Place,
+        reference: &Reference,
+        span: &Span,
+    ) -> (Option<NodeId>, Option<Diagnostic>) {
+        let module = self.module(place.module);
+        let (referent, taken) = match Referent::find(module, reference, span) {
+            Ok(found) => found,
+            Err(error) => return (None, Some(error)),
+        };
+        let rest = &reference.static_steps()[taken..];
+        let error = |summary: &str, detail: &str| (None, Some(Diagnostic::error(summary, detail).at(span)));
+        match (referent, place.repeat) {
+            (Referent::Variable(i), _) => (Some(self.id(place.module, Item::Variable(i))), None),
+            (Referent::Local(i), _) => (Some(self.id(place.module, Item::Local(i))), None),
+            (Referent::Resource(i), _) => {
+                let id = self.id(place.module, Item::Resource(i));
+                (Some(id), self.check_resource(place, id, rest, span).err())
+            }
+            (Referent::Call(i), _) => self.follow_call(place.module, i, rest, span),
+            (Referent::CountIndex, Repeat::Once | Repeat::ForEach(_)) => error(
+                r#"Reference to "count" in non-counted context"#,
+                "count.index exists only in the arguments of a block that sets count.",
+            ),
+            (Referent::EachKey | Referent::EachValue, Repeat::Once | Repeat::Count(_)) => error(
+                r#"Reference to "each" in context without for_each"#,
+                "each exists only in the arguments of a block that sets for_each. In a dynamic block, use the block's own name.",
+            ),
+            (Referent::SelfObject, _) => match place.owner {
+                Some(owner) => (None, self.check_attributes(owner, rest, span).err()),
+                None => error(
+                    r#"Invalid "self" reference"#,
+                    "self exists only in postconditions, provisioners and connections.",
+                ),
+            },
+            _ => (None, None),
+        }
+    }
+
+    /// Checks an expression that is no part of the graph, such as a line of the console.
+    pub fn check_references(&self, module: ModuleId, expr: &Expr) -> Vec<Diagnostic> {
+        let mut problems = Vec::new();
+        expr.for_each_reference(&mut Vec::new(), &mut |expr, reference| {
+            problems.extend(self.follow(Place::in_module(module), reference, &expr.span).1);
+        });
+        problems
+    }
+
+    /// The output that `steps` name in a called module, and how many steps that takes.
+    pub fn named_output(&self, module: ModuleId, call: usize, steps: &[Step]) -> Option<(usize, usize)> {
+        let keys = usize::from(!matches!(self.module(module).calls[call].repeat, Repeat::Once));
+        let name = steps.get(keys)?.attribute().filter(|_| keys == 0 || steps[0].literal_key().is_some())?;
+        Some((self.module(self.config.modules[module].children[call]).outputs.get_index_of(name)?, keys + 1))
+    }
+
+    /// A reference to one output waits for that output alone, which lets two modules feed each other.
+    fn follow_call(
+        &self,
+        module: ModuleId,
+        call: usize,
+        steps: &[Step],
+        span: &Span,
+    ) -> (Option<NodeId>, Option<Diagnostic>) {
+        let Some((position, _)) = self.named_output(module, call, steps) else {
+            return (Some(self.id(module, Item::CallEnd(call))), None);
+        };
+        let child = self.config.modules[module].children[call];
+        let deprecation = self.module(child).outputs[position].deprecated.as_ref();
+        (
+            Some(self.id(child, Item::Output(position))),
+            deprecation.map(|why| Diagnostic::warning("Deprecated value used", &**why).at(span)),
+        )
+    }
+
+    fn check_resource(&self, place: Place, id: NodeId, steps: &[Step], span: &Span) -> Result<(), Diagnostic> {
+        let Some(resource) = self.resource(id) else { return Ok(()) };
+        let name = &resource.name;
+        let error = |summary: &str, detail: String| Err(Diagnostic::error(summary, detail).at(span));
+        if let Some(check) = resource.check.as_deref().filter(|check| place.check != Some(check)) {
+            return error("Reference to scoped resource", format!("{name} can be used only inside check {check:?}."));
+        }
+        match (steps.first().map(|step| step.literal_key().is_some()), resource.repeat.argument()) {
+            (None, _) => Ok(()),
+            (Some(true), None) => error(
+                "Unexpected resource instance key",
+                format!("{name} has neither count nor for_each, so it takes no key."),
+            ),
+            (Some(false), Some((keyword, _))) => {
+                let (one, all) = if keyword == "count" {
+                    ("[0]", format!("{name}[*]"))
+                } else {
+                    ("[\"key\"]", format!("values({name})[*]"))
+                };
+                let attribute = steps[0].span.text();
+                let detail = format!(
+                    "{name} has {keyword}. Write {name}{one}{attribute} for one instance, or {all}{attribute} for all."
+                );
+                error("Missing resource instance key", detail)
+            }
+            (Some(has_key), _) => self.check_attributes(id, &steps[usize::from(has_key)..], span),
+        }
+    }
+
+    pub(super) fn check_attributes(&self, id: NodeId, steps: &[Step], span: &Span) -> Result<(), Diagnostic> {
+        match &self.node(id).binding {
+            Some(binding) if binding.has_pack => check_against(&binding.schema.block, steps, span),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn check_against(block: &Block, steps: &[Step], whole: &Span) -> Result<(), Diagnostic> {
+    let Some((first, rest)) = steps.split_first() else { return Ok(()) };
+    let error = |step: &Step, summary: &str, detail: String| Err(Diagnostic::error(summary, detail).at(&step.span));
+    let Some(name) = first.attribute() else {
+        return error(first, "Invalid index operation", "This is a block. Its arguments are read with a dot.".into());
+    };
+    if let Some(attribute) = block.attributes.get(name) {
+        return if rest.is_empty() || attribute.ty == Type::Dynamic {
+            Ok(())
+        } else {
+            follow_steps(Value::unknown(attribute.ty.clone()), rest, whole)
+        };
+    }
+    let Some(nested) = block.blocks.get(name) else {
+        let hint = did_you_mean(name, block.attributes.keys().chain(block.blocks.keys()));
+        return error(first, "Unsupported attribute", format!("The provider's schema has no {name:?} here.{hint}"));
+    };
+    match (nested.nesting, rest.split_first()) {
+        (_, None) => Ok(()),
+        (Nesting::Single | Nesting::Group, _) => check_against(&nested.block, rest, whole),
+        (Nesting::Set, Some((next, _))) => error(
+            next,
+            "Cannot index a set value",
+            format!("The {name} blocks are a set, which has no indexes. Use one(…), tolist(…) or a for expression."),
+        ),
+        (Nesting::List, Some((next, _))) if next.attribute().is_some() => error(
+            next,
+            "Invalid operation",
+            format!("The {name} blocks are a list. Write {name}[0]{}.", next.span.text()),
+        ),
+        (_, Some((_, inside))) => check_against(&nested.block, inside, whole),
+    }
+}

@@ -1,0 +1,110 @@
+//! Questions about parts of the graph: what `-target` selects, and what a node waits for.
+
+use rustc_hash::FxHashSet;
+
+use super::{Graph, Item, Link, NodeId};
+use crate::addr::InstanceAddress;
+use crate::config::Address;
+
+/// The nodes and instances that a walk covers.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub targets: Vec<Address>,
+    /// Both are empty with no targets.
+    included: FxHashSet<NodeId>,
+    /// Nodes that a target names, of which only the named instances count. Their dependencies count whole.
+    named: FxHashSet<NodeId>,
+}
+
+impl Selection {
+    pub fn has_node(&self, node: NodeId) -> bool {
+        self.targets.is_empty() || self.included.contains(&node)
+    }
+
+    pub fn has_instance(&self, node: NodeId, address: &InstanceAddress) -> bool {
+        !self.named.contains(&node) || self.names(address)
+    }
+
+    /// Whether there are no targets, or one of them covers `address`.
+    pub fn names(&self, address: &InstanceAddress) -> bool {
+        self.targets.is_empty() || self.targets.iter().any(|target| target.contains(address))
+    }
+}
+
+impl Graph {
+    /// The block that an address is in, keys aside.
+    pub fn find_resource(&self, address: &Address) -> Option<NodeId> {
+        let module = self.config.descend(0, address.modules.iter().map(|(name, _)| name))?;
+        Some(
+            self.id(module, Item::Resource(self.module(module).resources.get_index_of(&address.resource.as_ref()?.0)?)),
+        )
+    }
+
+    /// `start` and all that it depends on, going past only the nodes that `passes` accepts.
+    pub fn upstream(
+        &self,
+        start: impl IntoIterator<Item = NodeId>,
+        passes: impl Fn(NodeId) -> bool,
+    ) -> FxHashSet<NodeId> {
+        let (mut found, mut pending) = (FxHashSet::default(), Vec::from_iter(start));
+        while let Some(node) = pending.pop() {
+            if found.insert(node) && passes(node) {
+                pending.extend(self.dependencies(node).map(|(dependency, _)| dependency));
+            }
+        }
+        found
+    }
+
+    /// The resources that a node depends on with no other resource between, in order.
+    pub fn nearest_resources(&self, node: NodeId) -> Vec<NodeId> {
+        let reached = self.upstream([node], |id| id == node || self.resource(id).is_none());
+        let mut resources: Vec<NodeId> =
+            reached.into_iter().filter(|id| *id != node && self.resource(*id).is_some()).collect();
+        resources.sort();
+        resources
+    }
+
+    pub fn select(&self, targets: Vec<Address>) -> Selection {
+        if targets.is_empty() {
+            return Selection::default();
+        }
+        let is_named = |id: &NodeId| {
+            let calls = &self.config.modules[self.node(*id).module].path;
+            self.resource(*id).is_some_and(|resource| {
+                targets.iter().any(|target| target.contains_block(calls.iter(), &resource.name))
+            })
+        };
+        let named: FxHashSet<NodeId> = (0..self.node_count()).filter(is_named).collect();
+        let mut included = self.upstream(named.iter().copied(), |_| true);
+        // An output is kept if it rests on resources, and all of them are included.
+        let outputs = (0..self.node_count())
+            .filter(|id| matches!(self.node(*id).item, Item::Output(_)) && self.node(*id).module == 0);
+        let is_covered = |output: &NodeId| {
+            let resources = self.nearest_resources(*output);
+            !resources.is_empty() && resources.iter().all(|resource| included.contains(resource))
+        };
+        let covered: Vec<NodeId> = outputs.filter(is_covered).collect();
+        included.extend(self.upstream(covered, |_| true));
+        Selection { targets, included, named }
+    }
+
+    /// The nodes whose pending changes put off reading a data source: the resources that it names itself, and all
+    /// that its own `depends_on` and those of its modules lead to. With conditions, it waits for everything.
+    pub fn read_waits_for(&self, data: NodeId) -> FxHashSet<NodeId> {
+        if self.resource(data).is_some_and(|resource| resource.conditions().next().is_some()) {
+            return self.upstream([data], |_| true);
+        }
+        let callers = std::iter::successors(self.config.modules[self.node(data).module].parent, |(module, _)| {
+            self.config.modules[*module].parent
+        });
+        let holders = callers.map(|(module, call)| self.id(module, Item::Call(call))).chain([data]);
+        let explicit =
+            holders.flat_map(|holder| self.dependencies(holder)).filter(|(_, link)| *link == Link::DependsOn);
+        let (resources, others): (Vec<_>, Vec<_>) =
+            explicit.map(|(node, _)| node).partition(|node| self.resource(*node).is_some());
+        let named = self.dependencies(data).filter(|(node, link)| *link == Link::Reference && self.is_managed(*node));
+        let mut found = self.upstream(others, |_| true);
+        found.extend(named.map(|(node, _)| node).chain(resources));
+        found
+    }
+}

@@ -1,0 +1,181 @@
+//! Reading data sources and opening ephemeral resources.
+
+use simulate_value::json::{from_typed_json, to_json};
+use simulate_value::{Marks, Type, Value};
+
+use super::resource::Instance;
+use super::scope::ScopeId;
+use super::walk::{Purpose, Visited, Walk};
+use super::{Action, Change, GuessKind, Read, Reason};
+use crate::addr::Mode;
+use crate::config::Mock;
+use crate::diag::{Diagnostic, Severity, did_you_mean};
+use crate::graph::NodeId;
+use crate::origin::Wait;
+use crate::provider::{Answer, Basis, ReadRequest, proposed_new};
+
+impl Walk {
+    /// The nodes with pending changes that put off a read. In the same module, only the same instance counts.
+    pub fn pending_dependencies(&self, data: NodeId, scope: ScopeId) -> Vec<NodeId> {
+        let (graph, findings) = (self.graph(), self.findings.borrow());
+        let is_pending_here = |node: NodeId| {
+            let changes = findings.changes_by_block.get(&(node, Some(scope))).into_iter().flatten();
+            changes.copied().any(|position| findings.changes[position].action != Action::NoOp)
+        };
+        let is_pending = |node: &NodeId| {
+            let is_sibling = graph.node(*node).module == graph.node(data).module && graph.resource(*node).is_some();
+            findings.pending.contains(node) && (!is_sibling || is_pending_here(*node))
+        };
+        let mut pending: Vec<NodeId> = graph.read_waits_for(data).into_iter().filter(is_pending).collect();
+        pending.sort();
+        pending
+    }
+}
+
+impl Instance<'_> {
+    pub fn read(&self, config: &Value, must_wait: bool) -> Visited<Value> {
+        let walk = self.walk;
+        let is_unknown = !config.is_wholly_known() && !walk.origins.is_unknown_only_to_simulate(config);
+        if self.resource.name.mode == Mode::Ephemeral {
+            return Ok(if is_unknown { self.unread(config, Wait::DeferredRead) } else { self.answer(config)? }
+                .with_marks(Marks::EPHEMERAL));
+        }
+        if walk.purpose == Purpose::Plan && (is_unknown || must_wait) {
+            let reason =
+                if is_unknown { Reason::ReadBecauseConfigUnknown } else { Reason::ReadBecauseDependencyPending };
+            return Ok(self.record_read(self.unread(config, Wait::DeferredRead), reason));
+        }
+        if self.resource.check.is_some() {
+            return Ok(self.read_for_check(config));
+        }
+        let planned = walk.request.planned_reads.get(&self.address).filter(|value| value.is_wholly_known());
+        let value = planned.cloned().map_or_else(|| self.answer(config), Ok)?;
+        self.keep_answer(&value);
+        Ok(value)
+    }
+
+    /// A failure fails the check and not the plan. The data source is then null.
+    fn read_for_check(&self, config: &Value) -> Value {
+        let answer =
+            self.walk.amending(|diagnostic| diagnostic.severity = Severity::Warning, || self.answer(config)).ok();
+        if self.walk.purpose == Purpose::Plan {
+            self.record_read(
+                answer.clone().unwrap_or_else(|| self.unread(config, Wait::DeferredRead)),
+                Reason::ReadBecauseCheckNested,
+            );
+        }
+        answer.inspect(|answer| self.keep_answer(answer)).unwrap_or(Value::NULL)
+    }
+
+    fn keep_answer(&self, value: &Value) {
+        let Change { provider, schema, address, .. } = self.new_change(Action::NoOp, self.nothing(), value.clone());
+        self.walk.findings.borrow_mut().reads.push(Read { address, provider, schema, value: value.clone() });
+        if self.walk.purpose == Purpose::Apply && value.is_wholly_known() {
+            self.store(value, true);
+        }
+    }
+
+    fn record_read(&self, value: Value, reason: Reason) -> Value {
+        let change = Change { reason: Some(reason), ..self.new_change(Action::Read, self.nothing(), value.clone()) };
+        self.walk.record_change(Some(self.node), Some(self.site.scope), change);
+        value
+    }
+
+    /// The arguments, with all that the provider would fill in unknown.
+    fn unread(&self, config: &Value, wait: Wait) -> Value {
+        self.adopt(&proposed_new(&self.binding.schema.block, &Value::dynamic(), &config.unmarked()), config, wait)
+    }
+
+    /// The first of: the user's mock, what can be computed, prior state, a built-in mock.
+    fn answer(&self, config: &Value) -> Visited<Value> {
+        let (walk, plain) = (self.walk, config.unmarked());
+        let mock = walk.program.mocks.find(&self.address);
+        let unanswered = || Answer { value: self.unread(config, Wait::NotSimulated).unmarked(), basis: Basis::Opaque };
+        let request =
+            ReadRequest { address: &self.address, config: &plain, host: &*walk.program.host, objects: &walk.objects };
+        let answer = match plain.is_wholly_known().then(|| self.provider.read(&request)) {
+            Some(Err(_)) if mock.is_some() => unanswered(),
+            Some(outcome) => self.ask(config, outcome)?,
+            None => unanswered(),
+        };
+        let stored = if answer.basis == Basis::Computed { None } else { self.stored_answer(&plain) };
+        let (base, guess) = match (stored, answer.basis) {
+            (Some(stored), _) => (stored, Some(GuessKind::DataFromState)),
+            (None, Basis::Mock) => (
+                answer.value.map_members(|step, value| mark_made_up(value, plain.member(step))),
+                Some(GuessKind::MockData),
+            ),
+            (None, Basis::Opaque) => (answer.value, Some(GuessKind::NotSimulated)),
+            (None, Basis::Computed) => (answer.value, None),
+        };
+        let mut value = match mock {
+            Some(mock) => self.overlay(&base, mock, |_| true)?,
+            None => base,
+        };
+        if let Some(kind) = guess.filter(|_| mock.is_none()) {
+            walk.guess(kind, &self.address);
+        }
+        // What is computed from mock data is no better than it.
+        if config.deep_marks().has(Marks::MOCKED) && mock.is_none() {
+            value = value.map_members(|step, value| mark_made_up(value, plain.member(step)));
+        }
+        Ok(self.adopt(&value, config, Wait::NotSimulated))
+    }
+
+    /// What real state holds for this data source, if it was asked the same question.
+    fn stored_answer(&self, config: &Value) -> Option<Value> {
+        let object = self.walk.request.prior.current(&self.address).filter(|object| object.generation == 0)?;
+        let stored = super::program::decode_object(self.provider, &self.address, object).ok()?;
+        is_same_question(config, &stored.unmarked()).then_some(stored)
+    }
+
+    /// `object` with the mock's values, for the attributes whose present value `may_change` accepts.
+    pub fn overlay(&self, object: &Value, mock: &Mock, may_change: impl Fn(&Value) -> bool) -> Visited<Value> {
+        let (ty, mut entries) = (self.binding.schema.block.ty(), object.entries().to_vec());
+        for (name, given) in mock.values.entries().iter().filter(|(name, _)| object.get(name).is_none_or(&may_change)) {
+            let value = match ty.attribute(name) {
+                None if self.binding.has_pack => {
+                    let hint = did_you_mean(name, object.entries().iter().map(|(name, _)| name));
+                    let detail = format!("{} has no attribute {name:?}.{hint}", self.resource.name.type_name);
+                    self.walk.report_all([Diagnostic::warning("Unused mock value", detail).at(&mock.span)])?;
+                    continue;
+                }
+                None | Some(Type::Dynamic) => given.clone(),
+                // Through JSON, since a mock may leave out attributes at any depth.
+                Some(ty) => from_typed_json(&to_json(given), ty).or_else(|error| {
+                    self.walk.fail(
+                        Diagnostic::error(
+                            "Failed to compute attribute",
+                            format!("The mock's {name} does not fit: {error}."),
+                        )
+                        .at(&mock.span),
+                    )
+                })?,
+            };
+            entries.push((name.clone(), value));
+        }
+        Ok(Value::object(entries))
+    }
+}
+
+fn mark_made_up(value: &Value, asked: Option<&Value>) -> Value {
+    value.clone().with_marks(if asked == Some(&value.unmarked()) { Marks::NONE } else { Marks::MOCKED })
+}
+
+/// Providers store the arguments beside the answer, sometimes respelt or with more added.
+fn is_same_question(asked: &Value, stored: &Value) -> bool {
+    let bare = |text: &str| text.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    match (asked.as_str(), stored.as_str()) {
+        _ if asked.is_null() || !asked.is_known() => true,
+        (Some(asked), Some(stored)) => bare(asked) == bare(stored),
+        _ if asked.as_mapping().is_some() => {
+            asked.entries().iter().all(|(name, value)| is_same_question(value, stored.get_or_null(name)))
+        }
+        _ if asked.as_sequence().is_some() => {
+            let is_found = |element| stored.elements().iter().any(|other| is_same_question(element, other));
+            asked.elements().is_empty()
+                || (asked.elements().len() == stored.elements().len() && asked.elements().iter().all(is_found))
+        }
+        _ => simulate_value::convert(asked, &stored.ty()).is_ok_and(|asked| asked == *stored),
+    }
+}

@@ -1,0 +1,189 @@
+//! `count` and `for_each`.
+
+use simulate_value::{Kind, Marks, Type, Value, convert};
+
+use super::GuessKind;
+use super::scope::{ModuleScope, Repetition, ScopeId, Slot};
+use super::walk::{Purpose, UnknownExpansion, Visited, Walk};
+use crate::addr::Key;
+use crate::config::Repeat;
+use crate::diag::Diagnostic;
+use crate::eval::{brief, iterate};
+use crate::graph::NodeId;
+use crate::syntax::Expr;
+
+/// The most instances of one block in one module instance, and the most module instances in all.
+const MOST_INSTANCES: usize = 1_000_000;
+
+pub enum Expansion {
+    /// Sorted by key.
+    Known(Vec<Repetition>),
+    /// Unknown to simulate. The value stands for the whole block.
+    Unjudged(Value),
+}
+
+enum Fault {
+    Unknown,
+    Invalid(String),
+    InvalidSet(String),
+    TooMany,
+}
+
+/// The value of a block, from those of its instances.
+pub fn gather<'a>(repeat: &Repeat, instances: impl Iterator<Item = (&'a Repetition, Value)>) -> Value {
+    let mut instances = instances.peekable();
+    let marks = instances.peek().map_or(Marks::NONE, |(repetition, _)| repetition.index.marks());
+    let whole = match repeat {
+        Repeat::Once => instances.next().map_or_else(Value::dynamic, |(_, value)| value),
+        Repeat::Count(_) => Value::tuple(instances.map(|(_, value)| value)),
+        Repeat::ForEach(_) => Value::object(
+            instances.filter_map(|(repetition, value)| Some((repetition.index.as_shared_str()?.clone(), value))),
+        ),
+    };
+    whole.with_marks(marks)
+}
+
+impl Walk {
+    pub(super) fn expand(&self, node: NodeId, scope: ScopeId, repeat: &Repeat) -> Visited<Expansion> {
+        let Some((keyword, expr)) = repeat.argument() else { return Ok(Expansion::Known(vec![Repetition::SINGLE])) };
+        let value = self.evaluate(self.site(scope), expr)?;
+        let (expanded, index_type) =
+            if keyword == "count" { (count(&value), Type::Number) } else { (for_each(&value), Type::String) };
+        let block = self.scopes[scope].address.qualify(self.graph().declaration(node).0);
+        let summary = format!("Invalid {keyword} argument");
+        let mut error = match expanded {
+            Ok(_) | Err(Fault::Unknown) if self.purpose == Purpose::Validate => {
+                return Ok(Expansion::Known(vec![Repetition {
+                    key: Key::None,
+                    index: Value::unknown(index_type),
+                    value: Value::dynamic(),
+                }]));
+            }
+            Ok(repetitions) => return Ok(Expansion::Known(repetitions)),
+            Err(Fault::Unknown) if self.purpose == Purpose::Inspect => {
+                return Ok(Expansion::Unjudged(Value::dynamic()));
+            }
+            Err(Fault::Unknown) => return self.unknown_expansion(node, scope, value, (keyword, expr), block),
+            Err(Fault::TooMany) => Diagnostic::unsupported(format!("This gives over {MOST_INSTANCES} instances.")),
+            Err(Fault::InvalidSet(detail)) => Diagnostic::error("Invalid for_each set argument", detail),
+            Err(Fault::Invalid(detail)) => Diagnostic::error(summary, detail),
+        };
+        error.values = self.values_read(self.site(scope), expr.references());
+        self.fail(error.at(&expr.span))
+    }
+
+    fn unknown_expansion(
+        &self,
+        node: NodeId,
+        scope: ScopeId,
+        value: Value,
+        (keyword, expr): (&str, &Expr),
+        block: String,
+    ) -> Visited<Expansion> {
+        let is_unjudged = self.origins.is_unknown_only_to_simulate(&value);
+        let mut diagnostic = match is_unjudged {
+            true => Diagnostic::warning(
+                format!("{keyword} not judged"),
+                format!(
+                    "The instances of {block} depend on something that simulate cannot know, so they are left out. Give it a value in a .tfmock.hcl file."
+                ),
+            ),
+            false => Diagnostic::error(
+                format!("Invalid {keyword} argument"),
+                format!("The instances of {block} cannot be determined until apply, and Terraform needs them to plan."),
+            ),
+        };
+        diagnostic.address = Some(block.clone());
+        let whole = Value::dynamic().with_origin(value.first_origin());
+        let position = self.diagnostics.borrow().len();
+        self.findings.borrow_mut().unknown_expansions.push(UnknownExpansion {
+            node,
+            scope,
+            value,
+            diagnostic: position,
+        });
+        self.report_all([diagnostic.at(&expr.span)])?;
+        self.guess(GuessKind::NotJudged, block);
+        Ok(Expansion::Unjudged(whole))
+    }
+
+    pub(super) fn expand_call(&mut self, node: NodeId, scope: ScopeId, position: usize) -> Visited<Slot> {
+        let program = self.program.clone();
+        let caller = &program.graph.config.modules[self.scopes[scope].module];
+        let (call, child) = (&caller.module.calls[position], caller.children[position]);
+        let repetitions = match self.expand(node, scope, &call.repeat)? {
+            Expansion::Known(repetitions) => repetitions,
+            Expansion::Unjudged(value) => return Ok(Slot::UnjudgedCall(value)),
+        };
+        let first = self.scopes.len();
+        if first + repetitions.len() > MOST_INSTANCES {
+            return self.fail(
+                Diagnostic::unsupported(format!("There are over {MOST_INSTANCES} module instances.")).at(&call.span),
+            );
+        }
+        for repetition in repetitions {
+            let address = self.scopes[scope].address.child(call.name.clone(), repetition.key.clone());
+            self.scopes.push(ModuleScope::new(address, (child, program.graph.module(child)), Some(scope), repetition));
+        }
+        self.scopes_by_module[child].extend(first..self.scopes.len());
+        Ok(Slot::Call((first..self.scopes.len()).collect()))
+    }
+}
+
+fn count(value: &Value) -> Result<Vec<Repetition>, Fault> {
+    let invalid = || Fault::Invalid(format!("count is {}, and must be a whole number, 0 or more.", brief(value)));
+    if value.marks().has(Marks::EPHEMERAL) {
+        return Err(Fault::Invalid("count is ephemeral, so it could differ between plan and apply.".into()));
+    }
+    let number = convert(value, &Type::Number).map_err(|_| match value.as_bool() {
+        Some(_) => Fault::Invalid("count is a bool, and must be a number. Write: condition ? 1 : 0.".into()),
+        None => invalid(),
+    })?;
+    if !number.is_known() {
+        return Err(Fault::Unknown);
+    }
+    let count = number.as_i64().and_then(|count| usize::try_from(count).ok()).ok_or_else(invalid)?;
+    let marks = value.marks().only(Marks::MOCKED);
+    let repetition =
+        |index| Repetition { key: Key::Index(index), index: Value::from(index).with_marks(marks), value: Value::NULL };
+    if count > MOST_INSTANCES { Err(Fault::TooMany) } else { Ok((0..count).map(repetition).collect()) }
+}
+
+fn for_each(value: &Value) -> Result<Vec<Repetition>, Fault> {
+    let invalid = |detail: &str| Err(Fault::Invalid(detail.into()));
+    match (value.kind(), value.ty()) {
+        _ if value.is_sensitive() => invalid(
+            "for_each is sensitive, and its keys would show in addresses. Use nonsensitive on the keys, if they are safe to show.",
+        ),
+        _ if value.marks().has(Marks::EPHEMERAL) => {
+            invalid("for_each is ephemeral, so it could differ between plan and apply.")
+        }
+        (Kind::Null(_), _) => invalid("for_each is null. For no instances, give {} or toset([])."),
+        (_, Type::List(_) | Type::Tuple(_)) => invalid(
+            "for_each is a list, and must be a map or a set of strings. For a list of strings, write toset(…). For other lists, build a map: { for item in … : item.name => item }.",
+        ),
+        (_, ty) if ty.is_primitive() => invalid(&format!("for_each is a {ty}, and must be a map or a set of strings.")),
+        (Kind::Unknown(_), _) => Err(Fault::Unknown),
+        (Kind::Set(_), _) if !value.is_wholly_known() => Err(Fault::Unknown),
+        (Kind::Set(items), ty) if !items.is_empty() && ty.element() != Some(&Type::String) => {
+            Err(Fault::InvalidSet(format!(
+                "for_each is a {}, and a set must hold strings to serve as keys. Build a map with a for expression.",
+                ty.friendly_name()
+            )))
+        }
+        (Kind::Set(items), _) if items.iter().any(Value::is_null) => {
+            Err(Fault::InvalidSet("The set holds a null, which cannot be a key. Use compact.".into()))
+        }
+        _ if value.length_range().0 > MOST_INSTANCES => Err(Fault::TooMany),
+        _ => {
+            let repetition = |(key, member): (Value, &Value)| {
+                Some(Repetition {
+                    key: Key::from_value(&key)?,
+                    index: key.with_marks(value.marks()),
+                    value: member.clone().with_marks(value.marks()),
+                })
+            };
+            Ok(iterate(value).filter_map(repetition).collect())
+        }
+    }
+}

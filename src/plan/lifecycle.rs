@@ -1,0 +1,139 @@
+//! `ignore_changes`, `replace_triggered_by` and `prevent_destroy`.
+
+use simulate_value::{Kind, Step, Str, Type, Value, convert};
+
+use super::resource::Instance;
+use super::walk::{Failed, Visited, Walk};
+use super::{Action, Change};
+use crate::addr::{InstanceAddress, Key};
+use crate::config::{IgnoreChanges, Resource};
+use crate::diag::Diagnostic;
+use crate::graph::{Item, Referent};
+use crate::schema::Block;
+use crate::syntax::{self, Access, Expr};
+
+/// The configuration, with the prior value wherever changes are ignored.
+pub fn ignore_changes(ignored: &IgnoreChanges, schema: &Block, prior: &Value, config: &Value) -> Value {
+    match ignored {
+        IgnoreChanges::All => without_computed(schema, prior),
+        IgnoreChanges::Paths(_) => restore_ignored(ignored, prior, config),
+    }
+}
+
+pub fn restore_ignored(ignored: &IgnoreChanges, prior: &Value, object: &Value) -> Value {
+    match ignored {
+        IgnoreChanges::All => prior.clone(),
+        IgnoreChanges::Paths(paths) => {
+            paths.iter().fold(object.clone(), |object, steps| restore(steps, prior, &object).unwrap_or(object))
+        }
+    }
+}
+
+/// What the user could have written to get `object`.
+fn without_computed(schema: &Block, object: &Value) -> Value {
+    object.map_members(|step, value| {
+        let name = step.name().unwrap_or_default();
+        match (schema.attributes.get(name), schema.inner(name)) {
+            (Some(attribute), _) if attribute.computed && !attribute.optional => Value::null(attribute.ty.clone()),
+            (_, Some((nesting, inner))) if nesting.is_single() => without_computed(inner, value),
+            (_, Some((_, inner))) => value.map_members(|_, element| without_computed(inner, element)),
+            _ => value.clone(),
+        }
+    })
+}
+
+/// `None` if the path leads nowhere in either value, which Terraform takes as nothing to ignore.
+fn restore(steps: &[syntax::Step], prior: &Value, value: &Value) -> Option<Value> {
+    let Some((first, rest)) = steps.split_first() else { return Some(prior.clone()) };
+    let step = match (first.attribute(), first.literal_key(), value.kind()) {
+        (_, Some(key), _) if rest.is_empty() && key.as_str().is_some() => {
+            return restore_key(key.as_shared_str()?, prior, value);
+        }
+        // A dot does not reach into a map here.
+        (Some(name), _, Kind::Object(_)) => Step::Attribute(name.clone()),
+        (_, Some(key), Kind::Map(_)) => Step::Key(key.as_shared_str()?.clone()),
+        (_, Some(key), Kind::List(_) | Kind::Tuple(_)) => Step::Index(key.as_i64()?.try_into().ok()?),
+        _ => return None,
+    };
+    let restored = restore(rest, prior.member(&step)?, value.member(&step)?)?;
+    Some(value.update_at(&[step], &|_| restored.clone()))
+}
+
+/// A final `["key"]` restores that key of a map, present or absent, and the whole of anything else.
+fn restore_key(key: &Str, prior: &Value, value: &Value) -> Option<Value> {
+    let Type::Map(element) = value.ty() else { return Some(prior.clone()) };
+    let kept = prior.get(key).and_then(|kept| convert(kept, &element).ok()).map(|kept| (key.clone(), kept));
+    if !value.is_known() || (value.is_null() && kept.is_none()) {
+        return None;
+    }
+    Some(Value::map((*element).clone(), value.entries().iter().filter(|(name, _)| name != key).cloned().chain(kept)))
+}
+
+impl<'w> Instance<'w> {
+    pub fn triggering_reference(&self) -> Visited<Option<&'w Expr>> {
+        for expr in &self.resource.lifecycle.replace_triggered_by {
+            if self.walk.trigger_of(self.site, expr)?.is_some() {
+                return Ok(Some(expr));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Walk {
+    /// The instance whose update or replacement a `replace_triggered_by` reference fires on, if there is one.
+    pub fn trigger_of(&self, site: super::scope::Site, expr: &Expr) -> Visited<Option<InstanceAddress>> {
+        let reference = expr.reference().ok_or(Failed)?;
+        let Ok((Referent::Resource(position), taken)) =
+            Referent::find(self.module_of(site.scope), reference, &expr.span)
+        else {
+            return Ok(None);
+        };
+        let mut keys = Vec::new();
+        for step in &reference.steps[taken..] {
+            keys.push(match &step.access {
+                Access::Attribute(name) => Some(Key::Name(name.clone())),
+                Access::Index(key) => Key::from_value(&self.evaluate(site, key)?),
+                Access::Splat(_) => None,
+            });
+        }
+        let has_key = reference.steps.get(taken).is_some_and(|step| step.attribute().is_none());
+        let path = keys.iter().skip(has_key.into()).flatten().map(|key| match key {
+            Key::Index(index) => Step::Index(*index),
+            other => Step::Key(other.to_value().as_shared_str().cloned().unwrap_or_default()),
+        });
+        let path: Vec<Step> = path.collect();
+        let findings = self.findings.borrow();
+        let node = self.graph().id(self.scopes[site.scope].module, Item::Resource(position));
+        let changes = findings
+            .changes_by_block
+            .get(&(node, Some(site.scope)))
+            .into_iter()
+            .flatten()
+            .map(|at| &findings.changes[*at]);
+        let mut changes = changes.filter(|change| !has_key || keys[0].as_ref() == Some(&change.address.key)).peekable();
+        if changes.peek().is_none() && has_key {
+            return self.fail(
+                Diagnostic::error("no change found", format!("{} names no instance.", expr.span.text())).at(&expr.span),
+            );
+        }
+        let fires = |change: &&Change| {
+            (change.action == Action::Update || change.action.is_replace())
+                && (path.is_empty()
+                    || change.before.at(&path).map(Value::unmarked) != change.after.at(&path).map(Value::unmarked))
+        };
+        Ok(changes.find(fires).map(|change| change.address.clone()))
+    }
+
+    pub(super) fn refuse_protected(&self, resource: &Resource, address: &InstanceAddress) -> Visited {
+        if !resource.lifecycle.prevent_destroy {
+            return Ok(());
+        }
+        let detail = format!(
+            "The plan destroys {address}, which has prevent_destroy. Undo the cause, or remove prevent_destroy."
+        );
+        let mut error = Diagnostic::error("Instance cannot be destroyed", detail).at(&resource.span);
+        error.address = Some(address.to_string());
+        self.fail(error)
+    }
+}

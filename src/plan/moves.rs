@@ -1,0 +1,223 @@
+//! `moved` blocks, and the moves that adding or removing `count` implies.
+
+use std::sync::Arc;
+
+use petgraph::algo::toposort;
+use petgraph::graph::DiGraph;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::json;
+use simulate_value::json::{from_json, to_typed_json};
+use simulate_value::{Str, Type, Value};
+
+use crate::addr::{InstanceAddress, Key, Mode, ModuleInstance, ProviderSource};
+use crate::config::{Address, Config, ModuleId, Moved, PlacedModule, Repeat};
+use crate::diag::{Diagnostic, Span};
+use crate::state::{ProviderAddress, State, StoredInstance};
+
+/// One `moved` block, which applies in every instance of its module.
+#[derive(Clone)]
+pub struct Move {
+    pub module: ModuleId,
+    /// The names of the calls to that module.
+    pub base: Vec<Str>,
+    pub from: Address,
+    pub to: Address,
+    /// `None` for a move that is not written down.
+    pub span: Option<Span>,
+}
+
+impl Move {
+    pub fn all_in(config: &Config) -> Vec<Move> {
+        let in_module = |(module, placed): (ModuleId, &PlacedModule)| {
+            let statement = |moved: &Moved| Move {
+                module,
+                base: placed.path.clone(),
+                from: moved.from.clone(),
+                to: moved.to.clone(),
+                span: Some(moved.span.clone()),
+            };
+            placed.module.moved.iter().map(statement).collect::<Vec<_>>()
+        };
+        config.modules.iter().enumerate().flat_map(in_module).collect()
+    }
+
+    /// With a key on either side it moves one instance; otherwise all, each keeping its key.
+    pub fn is_of_instance(&self) -> bool {
+        *self.from.last_key() != Key::None || *self.to.last_key() != Key::None
+    }
+
+    fn destination(&self, address: &InstanceAddress) -> Option<InstanceAddress> {
+        let (base, relative) = address.module.0.split_at_checked(self.base.len())?;
+        if !base.iter().map(|(name, _)| name).eq(&self.base) {
+            return None;
+        }
+        let moved_key = |key: &Key| match self.is_of_instance() {
+            true => (key == self.from.last_key()).then(|| self.to.last_key().clone()),
+            false => Some(key.clone()),
+        };
+        let mut modules = [base, &self.to.modules].concat();
+        if let (Some((from, _)), Some((to, _))) = (&self.from.resource, &self.to.resource) {
+            let key =
+                (*from == address.resource && relative == self.from.modules).then(|| moved_key(&address.key))??;
+            return Some(InstanceAddress { module: ModuleInstance(modules.into()), resource: to.clone(), key });
+        }
+        let ((last, _), outer) = self.from.modules.split_last()?;
+        let ((_, key), inner) = relative.strip_prefix(outer)?.split_first().filter(|((name, _), _)| name == last)?;
+        modules.last_mut()?.1 = moved_key(key)?;
+        modules.extend_from_slice(inner);
+        Some(InstanceAddress { module: ModuleInstance(modules.into()), ..address.clone() })
+    }
+
+    /// An end of the move as one list of names, each with its key unless it stands for every key.
+    fn pattern(&self, end: &Address) -> Vec<(String, Option<Key>)> {
+        let base = self.base.iter().map(|name| (name.to_string(), None));
+        let own = end
+            .modules
+            .iter()
+            .map(|(name, key)| (name.to_string(), key))
+            .chain(end.resource.iter().map(|(name, key)| (name.to_string(), key)));
+        let mut pattern: Vec<_> = base.chain(own.map(|(name, key)| (name, Some(key.clone())))).collect();
+        if let Some((_, key)) = pattern.last_mut().filter(|_| !self.is_of_instance()) {
+            *key = None;
+        }
+        pattern
+    }
+}
+
+/// Each move after those that feed it, and what is inside a module before the module.
+fn in_order(mut moves: Vec<Move>) -> Result<Vec<Move>, Diagnostic> {
+    moves.sort_by_key(|statement| (statement.from.resource.is_none(), statement.span.is_none()));
+    let names = |pattern: &[(String, Option<Key>)]| pattern.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+    let mut by_source = FxHashMap::<_, Vec<_>>::default();
+    for (position, from) in moves.iter().map(|statement| statement.pattern(&statement.from)).enumerate() {
+        by_source.entry(names(&from)).or_default().push((position, from));
+    }
+    let mut chains = DiGraph::<(), ()>::new();
+    let nodes: Vec<_> = moves.iter().map(|_| chains.add_node(())).collect();
+    for (position, to) in moves.iter().map(|statement| statement.pattern(&statement.to)).enumerate() {
+        for (next, from) in by_source.get(&names(&to)).into_iter().flatten().filter(|(next, _)| *next != position) {
+            if to.iter().zip(from).all(|((_, a), (_, b))| a.is_none() || b.is_none() || a == b) {
+                chains.add_edge(nodes[position], nodes[*next], ());
+            }
+        }
+    }
+    let mut depth = vec![0; moves.len()];
+    for node in toposort(&chains, None).map_err(|cycle| {
+        let at = moves[cycle.node_id().index()]
+            .span
+            .as_ref()
+            .map(|span| format!(", such as the one at {span}"))
+            .unwrap_or_default();
+        Diagnostic::error(
+            "Cyclic dependency in move statements",
+            format!("Some moved blocks lead back to where they start{at}."),
+        )
+    })? {
+        chains.neighbors(node).for_each(|next| depth[next.index()] = depth[next.index()].max(depth[node.index()] + 1));
+    }
+    let mut ranked: Vec<_> = depth.into_iter().zip(moves).collect();
+    ranked.sort_by_key(|(depth, _)| *depth);
+    Ok(ranked.into_iter().map(|(_, statement)| statement).collect())
+}
+
+/// A resource that gains `count` keeps its object as `[0]`, and the reverse, unless a `moved` block names it.
+fn implied(config: &Config, state: &State, written: &[Move]) -> Vec<Move> {
+    let (mut moves, mut seen) = (Vec::new(), FxHashSet::default());
+    for address in state.instances.keys().filter(|address| matches!(address.key, Key::None | Key::Index(0))) {
+        let Some(module) = config.descend(0, address.module.calls()) else { continue };
+        let to = match (config.modules[module].module.resources.get(&address.resource).map(|r| &r.repeat), &address.key)
+        {
+            (Some(Repeat::Count(_)), Key::None) => Key::Index(0),
+            (Some(Repeat::Once), Key::Index(_)) => Key::None,
+            _ => continue,
+        };
+        let names_it = |statement: &Move| {
+            let inside = || address.module.calls().skip(statement.base.len());
+            let is_named = |end: &Address| end.resource.is_some() && end.contains_block(inside(), &address.resource);
+            address.module.calls().take(statement.base.len()).eq(&statement.base)
+                && (is_named(&statement.from) || is_named(&statement.to))
+        };
+        if seen.insert((module, &address.resource)) && !written.iter().any(names_it) {
+            let end = |key| Address { modules: Vec::new(), resource: Some((address.resource.clone(), key)) };
+            moves.push(Move {
+                module,
+                base: config.modules[module].path.clone(),
+                from: end(address.key.clone()),
+                to: end(to),
+                span: None,
+            });
+        }
+    }
+    moves
+}
+
+/// Moves the objects of `state`, and returns the first address of each that moved.
+pub fn apply_moves(
+    config: &Config,
+    written: &[Move],
+    state: &mut State,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> FxHashMap<InstanceAddress, InstanceAddress> {
+    let (mut moved_from, mut tried) = (FxHashMap::default(), FxHashSet::default());
+    let moves = in_order([written, &implied(config, state, written)].concat())
+        .map_err(|error| diagnostics.push(error))
+        .unwrap_or_default();
+    // A move of a module can bring objects within reach of a move inside it, so go round until nothing moves.
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        for (position, statement) in moves.iter().enumerate() {
+            let found: Vec<_> =
+                state.instances.keys().filter_map(|from| Some((statement.destination(from)?, from.clone()))).collect();
+            for (to, from) in found {
+                let first: InstanceAddress = moved_from.get(&from).cloned().unwrap_or_else(|| from.clone());
+                if !tried.insert((position, first.clone())) {
+                    continue;
+                }
+                if state.instances.contains_key(&to) {
+                    let detail = format!(
+                        "{from} cannot move to {to}, where there is already an object. It will be destroyed instead."
+                    );
+                    diagnostics.push(Diagnostic::warning("Unresolved resource instance address changes", detail));
+                } else if let Some(stored) = state.instances.remove(&from) {
+                    state.instances.extend(
+                        change_type(stored, &from, &to)
+                            .map_err(|error| diagnostics.push(error))
+                            .map(|stored| (to.clone(), stored)),
+                    );
+                    moved_from.remove(&from);
+                    moved_from.insert(to, first);
+                    is_settled = false;
+                }
+            }
+        }
+    }
+    moved_from.retain(|to, _| to.resource.mode == Mode::Managed);
+    moved_from
+}
+
+/// Only a provider can carry an object from one type to another. The built-in one takes a `null_resource`.
+fn change_type(
+    mut stored: StoredInstance,
+    from: &InstanceAddress,
+    to: &InstanceAddress,
+) -> Result<StoredInstance, Diagnostic> {
+    match (&*from.resource.type_name, &*to.resource.type_name) {
+        (old, new) if old == new => {}
+        ("null_resource", "terraform_data") => {
+            stored.provider =
+                ProviderAddress { module: Vec::new(), source: ProviderSource::implied("terraform"), alias: None };
+            if let Some(object) = &mut stored.current {
+                let triggers = from_json(&object.attributes["triggers"]).unwrap_or(Value::NULL);
+                let triggers = to_typed_json(&triggers, &Type::Dynamic);
+                object.attributes = Arc::new(json!({ "id": object.attributes["id"], "triggers_replace": triggers }));
+            }
+        }
+        (old, new) => {
+            let detail = format!(
+                "Whether {from} can become {to} is up to the provider, and simulate cannot move a {old} to a {new}."
+            );
+            return Err(Diagnostic::unsupported(detail));
+        }
+    }
+    Ok(stored)
+}

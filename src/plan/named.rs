@@ -1,0 +1,142 @@
+//! Visiting variables and outputs.
+
+use simulate_value::{Marks, Value};
+
+use super::conditions::Subject;
+use super::scope::{ScopeId, Site};
+use super::unsimulated::with_placeholders;
+use super::walk::{Failed, Purpose, Visited, Walk};
+use super::{Action, OutputChange};
+use crate::config::{Output, Variable};
+use crate::diag::{Diagnostic, Span};
+use crate::graph::{NodeId, Referent};
+use crate::syntax::Expr;
+
+impl Walk {
+    /// The argument that sets a child module's variable, and where it is evaluated.
+    pub fn variable_argument(&self, scope: ScopeId, variable: &Variable) -> Option<(Site<'_>, &Expr)> {
+        let instance = &self.scopes[scope];
+        let argument = self.graph().config.call_of(instance.module)?.body.argument(&variable.name)?;
+        Some((Site { repetition: &instance.repetition, ..self.site(instance.parent?) }, &argument.value))
+    }
+
+    pub(super) fn variable(&self, node: NodeId, scope: ScopeId, position: usize) -> Visited<Value> {
+        let variable = &self.module_of(scope).variables[position];
+        let (value, span, is_set) = match self.variable_argument(scope, variable) {
+            Some((site, expr)) => (self.passed_value(variable, site, expr)?, &expr.span, true),
+            None if scope == 0 => (
+                self.root_value(variable)?,
+                self.program.inputs.span_of(variable),
+                self.program.inputs.0.contains_key(&variable.name),
+            ),
+            None => (variable.default.clone().unwrap_or(Value::NULL), &variable.span, false),
+        };
+        if let Some(why) = variable.deprecated.as_ref().filter(|_| is_set && !value.is_null()) {
+            let mut warning = Diagnostic::warning("Deprecated variable got a value", &**why).at(span);
+            warning.hides_source = variable.sensitive;
+            self.report_all([warning])?;
+        }
+        let marks = [(variable.sensitive, Marks::SENSITIVE), (variable.ephemeral, Marks::EPHEMERAL)];
+        let value =
+            marks.into_iter().filter(|(is_on, _)| *is_on).fold(value, |value, (_, mark)| value.with_marks(mark));
+        let site = Site { own: Some((Referent::Variable(position), &value)), ..self.site(scope) };
+        self.amending(
+            |error| error.hides_source |= variable.sensitive && error.span.as_ref() == Some(span),
+            || self.check_conditions(node, site, Subject::Variable(span), &variable.validations),
+        )?;
+        Ok(value)
+    }
+
+    fn root_value(&self, variable: &Variable) -> Visited<Value> {
+        match self.program.inputs.value_of(variable) {
+            _ if self.purpose == Purpose::Validate => Ok(Value::unknown(variable.ty())),
+            Err(_) if self.purpose == Purpose::Inspect && !self.program.inputs.0.contains_key(&variable.name) => {
+                Ok(Value::unknown(variable.ty()))
+            }
+            Err(errors) => self.report_all(errors).and(Err(Failed)),
+            Ok(value) => Ok(value),
+        }
+    }
+
+    fn passed_value(&self, variable: &Variable, site: Site, expr: &Expr) -> Visited<Value> {
+        let given = self.evaluate(site, expr)?;
+        if !variable.ephemeral {
+            self.refuse_ephemeral(&given, &format!("var.{}", variable.name), &expr.span)?;
+        }
+        variable.accept(&given, &expr.span).or_else(|error| self.fail(error))
+    }
+
+    fn refuse_ephemeral(&self, value: &Value, receiver: &str, span: &Span) -> Visited {
+        if !value.deep_marks().has(Marks::EPHEMERAL) {
+            return Ok(());
+        }
+        let detail = format!(
+            "This value is ephemeral, and {receiver} is not. Use ephemeralasnull, or in a child module set ephemeral = true."
+        );
+        self.fail(Diagnostic::error("Ephemeral value not allowed", detail).at(span))
+    }
+
+    pub(super) fn output(&self, node: NodeId, scope: ScopeId, position: usize) -> Visited<Value> {
+        let output = &self.module_of(scope).outputs[position];
+        let expr = output.value.as_ref().ok_or(Failed)?;
+        self.check_conditions(node, self.site(scope), Subject::Output, &output.preconditions)?;
+        let mut value = self.evaluate(self.site(scope), expr)?;
+        if let Some(constraint) = &output.constraint {
+            value = constraint.apply(&value).or_else(|error| {
+                self.fail(
+                    Diagnostic::error(
+                        "Invalid output value",
+                        format!("The value does not fit the output's type: {}.", error.message),
+                    )
+                    .at(&expr.span),
+                )
+            })?;
+        }
+        match output.ephemeral {
+            true if scope == 0 => {
+                return self.fail(
+                    Diagnostic::error(
+                        "Ephemeral output not allowed",
+                        "Only a child module's outputs can be ephemeral.",
+                    )
+                    .at(&output.span),
+                );
+            }
+            true => value = value.with_marks(Marks::EPHEMERAL),
+            false => self.refuse_ephemeral(&value, &format!("output.{}", output.name), &expr.span)?,
+        }
+        if output.sensitive {
+            value = value.with_marks(Marks::SENSITIVE);
+        } else if scope == 0 && self.purpose != Purpose::Validate && value.deep_marks().has(Marks::SENSITIVE) {
+            let detail =
+                "Part of this value is sensitive. Add sensitive = true, or use nonsensitive on what is safe to show.";
+            return self.fail(Diagnostic::error("Output refers to sensitive values", detail).at(&output.span));
+        }
+        if scope == 0 {
+            self.record_output(output, &value);
+        }
+        Ok(value)
+    }
+
+    fn record_output(&self, output: &Output, value: &Value) {
+        let stored = self.request.prior.outputs.get(&output.name);
+        let before = stored.cloned().unwrap_or(Value::NULL);
+        let after = self
+            .assume_unchanged(&value.unmarked(), &before.unmarked())
+            .with_marks(value.marks().only(Marks::SENSITIVE));
+        let action = match stored {
+            _ if after.is_null() && before.is_null() => Action::NoOp,
+            None => Action::Create,
+            Some(_) if after.equals(&before) == Some(true) && after.is_sensitive() == before.is_sensitive() => {
+                Action::NoOp
+            }
+            Some(_) => Action::Update,
+        };
+        let mut findings = self.findings.borrow_mut();
+        match self.purpose {
+            Purpose::Apply if after.is_null() => drop(findings.state.outputs.remove(&output.name)),
+            Purpose::Apply => drop(findings.state.outputs.insert(output.name.clone(), with_placeholders(&after))),
+            _ => findings.outputs.push(OutputChange { name: output.name.clone(), action, before, after }),
+        }
+    }
+}

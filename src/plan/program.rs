@@ -1,0 +1,71 @@
+//! All that a walk needs and never changes.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use simulate_value::{Marks, Str, Type, Value};
+
+use super::Read;
+use crate::addr::{InstanceAddress, ProviderSource};
+use crate::config::{Inputs, Mocks};
+use crate::diag::Diagnostic;
+use crate::graph::Graph;
+use crate::host::Host;
+use crate::provider::{Catalog, Provider};
+use crate::schema::{Attribute, Block, Schema};
+use crate::state::StoredObject;
+
+pub struct Program {
+    pub host: Rc<dyn Host>,
+    pub graph: Graph,
+    pub catalog: Catalog,
+    pub inputs: Inputs,
+    pub mocks: Mocks,
+    pub workspace: Str,
+    /// From loading.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Program {
+    /// Decodes an object that no block need exist for.
+    pub fn decode_stored(
+        &self,
+        address: &InstanceAddress,
+        source: &ProviderSource,
+        object: &StoredObject,
+    ) -> Result<Read, Vec<Diagnostic>> {
+        let provider = self.catalog.open(source).map_err(|error| vec![error])?;
+        let value = decode_object(&*provider, address, object)?;
+        let schema =
+            provider.schema(address.resource.mode, &address.resource.type_name).unwrap_or_else(|| schema_of([&value]));
+        Ok(Read { address: address.clone(), provider: source.clone(), schema, value })
+    }
+}
+
+/// A stored object as a value, marked wherever state or the schema says that it is sensitive.
+pub fn decode_object(
+    provider: &dyn Provider,
+    address: &InstanceAddress,
+    object: &StoredObject,
+) -> Result<Value, Vec<Diagnostic>> {
+    let (mode, type_name) = (address.resource.mode, &address.resource.type_name);
+    let value =
+        provider.upgrade_state(mode, type_name, object.schema_version, &object.attributes).map_err(|problems| {
+            let located = problems
+                .into_iter()
+                .map(|problem| Diagnostic::error(problem.summary, format!("{address}: {}", problem.detail)));
+            located.collect::<Vec<_>>()
+        })?;
+    let paths: Vec<_> = object.sensitive_paths.iter().map(|path| (path.clone(), Marks::SENSITIVE)).collect();
+    let value = value.with_marked_paths(&paths);
+    Ok(provider.schema(mode, type_name).map_or_else(|| value.clone(), |schema| schema.block.mark_sensitive(&value)))
+}
+
+/// For a provider with no pack: a schema with the attributes that `objects` happen to have.
+pub fn schema_of<'a>(objects: impl IntoIterator<Item = &'a Value>) -> Arc<Schema> {
+    let names = objects
+        .into_iter()
+        .flat_map(Value::entries)
+        .map(|(name, _)| (name.clone(), Attribute::optional(Type::Dynamic)));
+    Arc::new(Schema { version: 0, block: Arc::new(Block::new(names, [])) })
+}

@@ -1,0 +1,254 @@
+//! What visiting a resource block involves, whatever its mode, and configuring its provider.
+
+use std::rc::Rc;
+
+use simulate_value::{Marks, Path, Value};
+
+use super::conditions::Subject;
+use super::expansion::{Expansion, gather};
+use super::program::decode_object;
+use super::scope::{Repetition, ScopeId, Site, Slot};
+use super::walk::{Failed, Purpose, Visited, Walk};
+use super::{Action, Change, GuessKind};
+use crate::addr::{InstanceAddress, Mode};
+use crate::config::{Repeat, Resource};
+use crate::diag::{Diagnostic, Severity};
+use crate::eval::Evaluator;
+use crate::graph::{Binding, NodeId, Referent};
+use crate::origin::{Cause, Wait};
+use crate::provider::{ConfigureRequest, Outcome, Problem, Provider};
+use crate::schema::Form;
+
+/// One instance of a resource, being visited.
+pub struct Instance<'w> {
+    pub walk: &'w Walk,
+    pub node: NodeId,
+    pub site: Site<'w>,
+    pub address: Rc<InstanceAddress>,
+    pub resource: &'w Resource,
+    pub binding: &'w Binding,
+    pub provider: &'w dyn Provider,
+}
+
+impl Walk {
+    pub(super) fn configure_provider(&self, scope: ScopeId, position: usize) -> Visited {
+        let slot = &self.graph().providers[position];
+        if !slot.is_used {
+            return Ok(());
+        }
+        let config = match &slot.form {
+            Some(form) => self.decode(self.site(scope), form)?,
+            None => slot.unconfigured.config_schema().unwrap_or_default().empty_value(),
+        };
+        if matches!(self.purpose, Purpose::Plan | Purpose::Apply) {
+            let stored = self.request.prior.instances.iter().filter(|(_, stored)| stored.provider == slot.address);
+            let prior_objects: Vec<_> = stored
+                .filter_map(|(at, stored)| Some((&*at.resource.type_name, &*stored.current.as_ref()?.attributes)))
+                .collect();
+            let request = ConfigureRequest {
+                config: &config.unmarked(),
+                host: &*self.program.host,
+                prior_objects: &prior_objects,
+            };
+            let configured = slot
+                .unconfigured
+                .configure(&request)
+                .or_else(|problems| self.report_problems(problems, slot.form.as_ref(), &config).and(Err(Failed)))?;
+            self.configured[position].get_or_init(|| configured);
+            if slot.unconfigured.config_schema().is_none() {
+                self.guess(
+                    GuessKind::NoPack,
+                    format_args!("{}/{}", slot.address.source.namespace, slot.address.source.name),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn decode(&self, site: Site, form: &Form) -> Visited<Value> {
+        let mut evaluator = Evaluator::new(&self.runtime, &site);
+        let value = form.decode(&mut evaluator);
+        if !evaluator.diagnostics.is_empty() {
+            let mut references = Vec::new();
+            form.for_each_reference(&mut Vec::new(), &mut |expr, _| references.push(expr));
+            self.report_with_values(site, evaluator.diagnostics, &references)?;
+        }
+        value.ok_or(Failed)
+    }
+
+    /// Places a provider's problems in the source, and takes the secrets of `config` out of their text.
+    fn report_problems(&self, problems: Vec<Problem>, form: Option<&Form>, config: &Value) -> Visited {
+        let locate = |problem: Problem| {
+            let config = form.map_or_else(|| config.clone(), |form| form.schema.mark_sensitive(config));
+            let mut diagnostic = Diagnostic::error(redact(problem.summary, &config), redact(problem.detail, &config));
+            diagnostic.severity = if problem.is_warning { Severity::Warning } else { Severity::Error };
+            diagnostic.span = form.map(|form| form.span_of(&problem.path).clone());
+            if config.at(&problem.path).is_some_and(|value| value.deep_marks().has(Marks::MOCKED)) {
+                diagnostic.add_paragraph("This may rest on simulate's built-in mock data.");
+            }
+            diagnostic
+        };
+        self.report_all(problems.into_iter().map(locate))
+    }
+
+    pub(super) fn resource(&self, node: NodeId, scope: ScopeId) -> Visited<Slot> {
+        let graph = self.graph();
+        let (resource, binding) = graph.resource(node).zip(graph.node(node).binding.as_deref()).ok_or(Failed)?;
+        let repetitions = match self.expand(node, scope, &resource.repeat)? {
+            Expansion::Known(repetitions) => repetitions,
+            Expansion::Unjudged(value) => return Ok(Slot::Resource { value, instances: None }),
+        };
+        let provider =
+            &**self.configured[binding.provider].get().unwrap_or(&graph.providers[binding.provider].unconfigured);
+        let is_planning = self.purpose == Purpose::Plan && !repetitions.is_empty();
+        let imports = if is_planning && resource.name.mode == Mode::Managed {
+            self.imports_into(node, scope)?
+        } else {
+            Default::default()
+        };
+        let must_wait =
+            is_planning && resource.name.mode != Mode::Managed && !self.pending_dependencies(node, scope).is_empty();
+        let visit = |repetition: &Repetition| {
+            let address = InstanceAddress {
+                module: self.scopes[scope].address.clone(),
+                resource: resource.name.clone(),
+                key: repetition.key.clone(),
+            };
+            let site = Site { repetition, ..self.site(scope) };
+            let instance = Instance { walk: self, node, site, address: Rc::new(address), resource, binding, provider };
+            let name = |diagnostic: &mut Diagnostic| {
+                diagnostic.address.get_or_insert_with(|| instance.address.to_string());
+            };
+            self.amending(name, || instance.visit(imports.get(&repetition.key).map(String::as_str), must_wait))
+        };
+        let values: Vec<Visited<Value>> = repetitions.iter().map(visit).collect();
+        let values = values.into_iter().collect::<Visited<Vec<Value>>>()?;
+        let value = match self.purpose {
+            Purpose::Validate if !matches!(resource.repeat, Repeat::Once) => Value::dynamic(),
+            _ => gather(&resource.repeat, repetitions.iter().zip(values)),
+        };
+        Ok(Slot::Resource { value, instances: Some(repetitions) })
+    }
+
+    /// `scope` is `None` for an object whose module instance is gone.
+    pub(super) fn record_change(&self, node: Option<NodeId>, scope: Option<ScopeId>, mut change: Change) {
+        change.previous_address = self.request.moved_from.get(&change.address).cloned();
+        let findings = &mut *self.findings.borrow_mut();
+        if let Some(node) = node {
+            findings.changes_by_block.entry((node, scope)).or_default().push(findings.changes.len());
+            if change.action != Action::NoOp && change.address.resource.mode == Mode::Managed {
+                findings.pending.insert(node);
+            }
+        }
+        findings.changes.push(change);
+    }
+}
+
+fn redact(mut text: String, config: &Value) -> String {
+    for (path, _) in config.marked_paths(Marks::SENSITIVE | Marks::EPHEMERAL) {
+        config.at(&path).unwrap_or(config).visit(&mut |_, secret| {
+            let spelt = secret.as_str().map(str::to_string).or_else(|| secret.as_number().map(ToString::to_string));
+            for spelt in spelt.iter().filter(|spelt| !spelt.is_empty()) {
+                text = text
+                    .replace(&simulate_value::quote(spelt), "(sensitive value)")
+                    .replace(spelt, "(sensitive value)");
+            }
+            true
+        });
+    }
+    text
+}
+
+impl Instance<'_> {
+    fn visit(&self, import_id: Option<&str>, must_wait: bool) -> Visited<Value> {
+        let (walk, lifecycle) = (self.walk, &self.resource.lifecycle);
+        if walk.purpose == Purpose::Inspect || !walk.request.selection.has_instance(self.node, &self.address) {
+            walk.record_conditions(self.node, self.site, Vec::new());
+            return Ok(self.stored_value()?.unwrap_or_else(|| self.unknown_object()));
+        }
+        walk.check_conditions(self.node, self.site, Subject::Precondition, &lifecycle.preconditions)?;
+        let config = self.configuration()?;
+        let value = match (walk.purpose, self.resource.name.mode) {
+            (Purpose::Validate, Mode::Ephemeral) => self.unknown_object().with_marks(Marks::EPHEMERAL),
+            (Purpose::Validate, _) => self.unknown_object(),
+            (Purpose::Apply, Mode::Managed) => self.opened(self.apply(&config)?),
+            (_, Mode::Managed) => self.opened(self.plan(&config, import_id)?),
+            (_, Mode::Data | Mode::Ephemeral) => self.opened(self.read(&config, must_wait)?),
+        };
+        let after = Site { own: Some((Referent::SelfObject, &value)), ..self.site };
+        walk.check_conditions(self.node, after, Subject::Postcondition, &lifecycle.postconditions)?;
+        Ok(value)
+    }
+
+    fn configuration(&self) -> Visited<Value> {
+        let (form, name) = (&self.binding.form, &self.resource.name);
+        let config = self.walk.decode(self.site, form)?;
+        if name.mode != Mode::Ephemeral && self.binding.has_pack && config.deep_marks().has(Marks::EPHEMERAL) {
+            let misplaced = form.schema.without_write_only(&config).marked_paths(Marks::EPHEMERAL);
+            self.walk.report_all(misplaced.iter().map(|(path, _)| {
+                let detail = format!("{name}{path} is kept in state, so it cannot be ephemeral. Use a write-only argument, or ephemeralasnull.");
+                Diagnostic::error("Invalid use of ephemeral value", detail).at(form.span_of(path))
+            }))?;
+        }
+        let problems = self.provider.validate(name.mode, &name.type_name, &config.unmarked());
+        self.walk.report_problems(problems, Some(form), &config)?;
+        Ok(config)
+    }
+
+    /// The provider's answer about `config`, with its problems reported.
+    pub fn ask<T>(&self, config: &Value, outcome: Outcome<T>) -> Visited<T> {
+        outcome
+            .or_else(|problems| self.walk.report_problems(problems, Some(&self.binding.form), config).and(Err(Failed)))
+    }
+
+    fn unknown_object(&self) -> Value {
+        if self.binding.has_pack { Value::unknown(self.binding.schema.block.ty()) } else { Value::dynamic() }
+    }
+
+    /// With no pack, nothing says which other attributes an object has.
+    fn opened(&self, object: Value) -> Value {
+        if self.binding.has_pack || object.as_mapping().is_none() {
+            return object;
+        }
+        Value::open_object(object.entries().to_vec(), self.origin(&Path::default(), Wait::NotSimulated))
+            .with_marks(object.marks())
+    }
+
+    fn origin(&self, path: &Path, wait: Wait) -> simulate_value::Origin {
+        self.walk.origins.add(Cause::Attribute { address: self.address.clone(), path: path.clone(), wait })
+    }
+
+    /// Makes a provider's answer a value of the language: its unknowns get origins, and it gets `config`'s marks.
+    pub fn adopt(&self, answer: &Value, config: &Value, wait: Wait) -> Value {
+        let block = &self.binding.schema.block;
+        let traced = answer.fill_origins(&mut |path| self.origin(path, wait));
+        block.mark_sensitive(
+            &block
+                .without_write_only(&traced.with_marked_paths(&config.marked_paths(Marks::SENSITIVE | Marks::MOCKED))),
+        )
+    }
+
+    pub fn stored_value(&self) -> Visited<Option<Value>> {
+        let decoded = self
+            .walk
+            .request
+            .prior
+            .current(&self.address)
+            .map(|object| decode_object(self.provider, &self.address, object));
+        decoded.transpose().or_else(|errors| self.walk.report_all(errors).and(Err(Failed)))
+    }
+
+    pub fn new_change(&self, action: Action, before: Value, after: Value) -> Change {
+        let source = self.walk.graph().providers[self.binding.provider].address.source.clone();
+        let schema = if self.binding.has_pack {
+            self.binding.schema.clone()
+        } else {
+            super::program::schema_of([&before, &after])
+        };
+        Change { before, after, ..Change::new((*self.address).clone(), source, schema, action) }
+    }
+
+    pub fn nothing(&self) -> Value {
+        Value::null(self.binding.schema.block.ty())
+    }
+}

@@ -1,0 +1,42 @@
+//! Values that Terraform would know and simulate does not, such as secrets and remote state.
+
+use simulate_value::{Kind, Str, Type, Value, convert};
+
+use super::walk::Walk;
+
+impl Walk {
+    /// Takes from `prior` whatever in `value` is unknown only to simulate: it is more likely unchanged than not.
+    pub(super) fn assume_unchanged(&self, value: &Value, prior: &Value) -> Value {
+        match value.kind() {
+            _ if value.is_wholly_known() || prior.is_null() => value.clone(),
+            // The elements of a set cannot be paired up.
+            Kind::Unknown(_) | Kind::Set(_) if self.origins.is_unknown_only_to_simulate(value) => {
+                convert(prior, &value.ty()).unwrap_or_else(|_| value.clone())
+            }
+            Kind::Unknown(_) | Kind::Set(_) => value.clone(),
+            _ => value.map_members(|step, member| {
+                prior.member(step).map_or_else(|| member.clone(), |p| self.assume_unchanged(member, p))
+            }),
+        }
+    }
+}
+
+/// State cannot hold an unknown, so a mock apply stores a stand-in.
+pub fn with_placeholders(value: &Value) -> Value {
+    value.map_unknowns(&mut |unknown| placeholder(&unknown.ty()).with_marks(unknown.marks()))
+}
+
+fn placeholder(ty: &Type) -> Value {
+    match ty {
+        Type::Dynamic | Type::String => Value::from("(not simulated)"),
+        Type::Number => Value::from(0i64),
+        Type::Bool => Value::from(false),
+        Type::List(element) => Value::list((**element).clone(), []),
+        Type::Set(element) => Value::set((**element).clone(), []),
+        Type::Map(element) => Value::map::<Str>((**element).clone(), []),
+        Type::Tuple(elements) => Value::tuple(elements.iter().map(placeholder)),
+        Type::Object(object) => {
+            Value::object(object.attributes().iter().map(|(name, ty)| (name.clone(), placeholder(ty))))
+        }
+    }
+}

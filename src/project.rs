@@ -1,0 +1,98 @@
+//! A loaded configuration, and what can be asked of it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Config, Inputs, Mocks, VariableFlag};
+use crate::diag::{Diagnostic, has_errors};
+use crate::graph::Graph;
+use crate::host::Host;
+use crate::plan::{self, Applied, Console, Plan, PlanOptions, Program, Read};
+use crate::provider::Catalog;
+use crate::state::State;
+
+/// What a configuration is given, beyond its own files and the environment.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// `-var` and `-var-file`, in order.
+    pub variables: Vec<VariableFlag>,
+    /// `-mocks`, in order.
+    pub mock_files: Vec<PathBuf>,
+    /// The value of `terraform.workspace`, if not `default`.
+    pub workspace: Option<String>,
+}
+
+/// A root module with all that it calls, its variables and its mocks. Cheap to clone.
+#[derive(Clone)]
+pub struct Project {
+    pub(crate) program: Rc<Program>,
+}
+
+impl Project {
+    /// Reads the root module of `host`.
+    pub fn load(host: Rc<dyn Host>, options: &LoadOptions) -> Result<Project, Vec<Diagnostic>> {
+        Project::load_with(host, options, false)
+    }
+
+    /// Like [`Project::load`], but a folder with no configuration file is an empty module.
+    pub(crate) fn load_or_empty(host: Rc<dyn Host>, options: &LoadOptions) -> Result<Project, Vec<Diagnostic>> {
+        Project::load_with(host, options, true)
+    }
+
+    fn load_with(host: Rc<dyn Host>, options: &LoadOptions, may_be_empty: bool) -> Result<Project, Vec<Diagnostic>> {
+        let mut diagnostics = Vec::new();
+        let inputs = Inputs::gather(&*host, &options.variables, &mut diagnostics);
+        let mocks = Mocks::gather(&*host, &options.mock_files, &mut diagnostics);
+        let Some(config) = Config::load(&host, Path::new("."), &inputs, may_be_empty, &mut diagnostics) else {
+            return Err(diagnostics);
+        };
+        let catalog = Catalog::new(&host, &config, &mut diagnostics);
+        if has_errors(&diagnostics) {
+            return Err(diagnostics);
+        }
+        let graph = Graph::build(Rc::new(config), &catalog)?;
+        let workspace = options.workspace.as_deref().unwrap_or("default").into();
+        Ok(Project {
+            program: Rc::new(Program { host, graph, catalog, inputs, mocks, workspace, warnings: diagnostics }),
+        })
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.program.graph.config
+    }
+
+    /// The errors and warnings that hold whatever the variables and the state are.
+    pub fn validate(&self) -> Vec<Diagnostic> {
+        plan::validate(&self.program)
+    }
+
+    /// Validates, and then plans against `prior`.
+    pub fn plan(&self, prior: &State, options: &PlanOptions) -> Plan {
+        let mut plan = plan::plan(&self.program, prior, options);
+        crate::explain::annotate(&mut plan);
+        plan
+    }
+
+    /// Applies a plan of this project against mock data. Nothing is created, and no file is written.
+    pub fn apply(&self, plan: &Plan) -> Applied {
+        plan::apply(&self.program, plan)
+    }
+
+    /// With `planned`, resources have their planned values; otherwise those in `prior`.
+    pub(crate) fn console(&self, prior: &State, planned: bool) -> Result<Console, Vec<Diagnostic>> {
+        Console::new(&self.program, prior, planned)
+    }
+
+    /// The current objects of a state, decoded.
+    pub(crate) fn objects(&self, state: &State) -> Result<Vec<Read>, Vec<Diagnostic>> {
+        let current =
+            state.instances.iter().filter_map(|(address, stored)| Some((address, stored, stored.current.as_ref()?)));
+        current
+            .map(|(address, stored, object)| self.program.decode_stored(address, &stored.provider.source, object))
+            .collect()
+    }
+}

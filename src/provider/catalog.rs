@@ -1,0 +1,60 @@
+//! Choosing the implementation of each provider that a configuration or its state uses.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::built_in::BuiltIn;
+use super::no_pack::NoPack;
+use super::{Provider, with_pack};
+use crate::addr::ProviderSource;
+use crate::config::{Config, locked_versions};
+use crate::diag::Diagnostic;
+use crate::host::Host;
+use crate::version::{Constraints, Version};
+
+pub struct Catalog {
+    host: Rc<dyn Host>,
+    wanted: FxHashMap<ProviderSource, Constraints>,
+    locked: Vec<(ProviderSource, Version)>,
+    opened: RefCell<FxHashMap<ProviderSource, Rc<dyn Provider>>>,
+}
+
+impl Catalog {
+    pub fn new(host: &Rc<dyn Host>, config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Catalog {
+        let mut wanted = FxHashMap::<_, Constraints>::default();
+        for module in config.modules.iter().map(|placed| &placed.module) {
+            for required in module.settings.required_providers.values() {
+                wanted.entry(required.source.clone()).or_default().extend(&required.version);
+            }
+            for (reference, version) in
+                module.providers.iter().filter_map(|(r, block)| Some((r, block.version.as_ref()?)))
+            {
+                wanted.entry(module.provider_source(&reference.name)).or_default().extend(version);
+            }
+        }
+        Catalog {
+            host: host.clone(),
+            wanted,
+            locked: locked_versions(&**host, diagnostics),
+            opened: RefCell::default(),
+        }
+    }
+
+    /// The provider, not yet configured.
+    pub fn open(&self, source: &ProviderSource) -> Result<Rc<dyn Provider>, Diagnostic> {
+        if let Some(provider) = self.opened.borrow().get(source) {
+            return Ok(provider.clone());
+        }
+        let locked = self.locked.iter().find(|(locked, _)| locked == source).map(|(_, version)| version);
+        let provider: Rc<dyn Provider> = match source.is_built_in() {
+            true => Rc::new(BuiltIn),
+            false => with_pack(source, &self.wanted.get(source).cloned().unwrap_or_default(), locked, &*self.host)
+                .map_err(|cause| Diagnostic::error("Failed to load provider pack", cause))?
+                .unwrap_or_else(|| Rc::new(NoPack)),
+        };
+        self.opened.borrow_mut().insert(source.clone(), provider.clone());
+        Ok(provider)
+    }
+}

@@ -1,0 +1,99 @@
+//! A provider that simulate knows nothing about. Arguments are taken as written, and replacement is not judged.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use simulate_value::json::from_json;
+use simulate_value::{Kind, Type, Value, convert};
+
+use super::built_in::repeatable_id;
+use super::{
+    Answer, ApplyRequest, Basis, ConfigureRequest, Outcome, PlanRequest, Planned, Problem, Provider, ReadRequest,
+};
+use crate::addr::Mode;
+use crate::schema::{Block, Schema};
+
+pub struct NoPack;
+
+/// Whether state holds what is configured, allowing for conversions and for what the provider added.
+fn is_stored(configured: &Value, stored: &Value) -> bool {
+    match (configured.kind(), stored.kind()) {
+        (Kind::Null(_), _) => true,
+        (Kind::Unknown(_), _) => false,
+        (_, Kind::Null(_)) => !configured.ty().is_primitive() && configured.members().next().is_none(),
+        // A single block is stored as an object.
+        (Kind::Tuple(blocks) | Kind::List(blocks), Kind::Object(_)) => {
+            matches!(&blocks[..], [only] if is_stored(only, stored))
+        }
+        // It may be a set, stored in another order.
+        (Kind::Tuple(items) | Kind::List(items) | Kind::Set(items), Kind::Tuple(others)) => {
+            items.len() == others.len()
+                && items
+                    .iter()
+                    .zip(others.iter())
+                    .all(|(item, beside)| is_stored(item, beside) || others.iter().any(|o| is_stored(item, o)))
+        }
+        (Kind::Object(entries) | Kind::Map(entries), Kind::Object(_)) => {
+            entries.iter().all(|(name, value)| is_stored(value, stored.get_or_null(name)))
+        }
+        _ => convert(configured, &stored.ty()).is_ok_and(|converted| converted == *stored),
+    }
+}
+
+impl Provider for NoPack {
+    fn config_schema(&self) -> Option<Arc<Block>> {
+        None
+    }
+
+    fn schema(&self, _: Mode, _: &str) -> Option<Arc<Schema>> {
+        None
+    }
+
+    fn type_names(&self, _: Mode) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn validate(&self, _: Mode, _: &str, _: &Value) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    fn configure(&self, _: &ConfigureRequest) -> Outcome<Rc<dyn Provider>> {
+        Ok(Rc::new(NoPack))
+    }
+
+    fn upgrade_state(&self, _: Mode, _: &str, _: u64, attributes: &Json) -> Outcome<Value> {
+        from_json(attributes).map_err(|error| {
+            vec![Problem::error("Unable to read previously saved state", format!("In state, {error}."))]
+        })
+    }
+
+    fn plan(&self, request: &PlanRequest) -> Outcome<Planned> {
+        let PlanRequest { prior, config, .. } = request;
+        let is_edit = |(name, value): &&(_, Value)| {
+            if prior.is_null() {
+                !value.is_null()
+            } else {
+                !is_stored(value, prior.get_or_null(name as &simulate_value::Str))
+            }
+        };
+        let edits: Vec<_> = config.entries().iter().filter(is_edit).cloned().collect();
+        let replacement_unjudged = !prior.is_null() && !edits.is_empty();
+        let id = prior.is_null().then(|| ("id".into(), Value::unknown(Type::String)));
+        let value = Value::object(id.into_iter().chain(prior.entries().iter().cloned()).chain(edits));
+        Ok(Planned { value, requires_replace: Vec::new(), legacy_type_system: false, replacement_unjudged })
+    }
+
+    fn apply(&self, request: &ApplyRequest) -> Outcome<Value> {
+        Ok(request.planned.map_unknowns(&mut |_| repeatable_id(request)))
+    }
+
+    fn read(&self, request: &ReadRequest) -> Outcome<Answer> {
+        let written = request.config.entries().iter().filter(|(_, value)| !value.is_null());
+        Ok(Answer { value: Value::object(written.cloned()), basis: Basis::Opaque })
+    }
+
+    fn import(&self, request: &ApplyRequest, id: &str) -> Outcome<Value> {
+        Ok(request.config.unknowns_as_null().with_attribute("id", id.into()))
+    }
+}

@@ -1,0 +1,217 @@
+//! A body, matched against its schema once, so that each instance only has to evaluate it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use simulate_value::{Step, Str, Type};
+
+use super::{Attribute, Block, NestedBlock, Nesting};
+use crate::diag::{Diagnostic, Span};
+use crate::schema::fields::{Fields, Shape, check_labels, missing_argument, unsupported_argument, unsupported_block};
+use crate::syntax::{self, Argument, Body, Expr, Reference};
+
+pub struct Form {
+    pub schema: Arc<Block>,
+    pub arguments: Vec<Argument>,
+    pub blocks: Vec<FormBlock>,
+    pub start: Span,
+    /// Reported when the form is decoded, since a `dynamic` block with no elements is never looked at.
+    pub(super) errors: Vec<Diagnostic>,
+}
+
+pub struct FormBlock {
+    pub name: Str,
+    pub label: Str,
+    pub header: Span,
+    pub nested: NestedBlock,
+    pub dynamic: Option<Dynamic>,
+    pub form: Form,
+}
+
+pub struct Dynamic {
+    pub for_each: Expr,
+    pub iterator: Str,
+    pub label: Option<Expr>,
+}
+
+impl Form {
+    pub fn new(body: &Body, schema: &Arc<Block>) -> Form {
+        let mut errors = Vec::new();
+        let label_count = |nested: &NestedBlock| usize::from(nested.nesting == Nesting::Map);
+        let body = body.with_json_blocks(
+            |name| if name == "dynamic" { Some(1) } else { schema.blocks.get(name).map(label_count) },
+            &mut errors,
+        );
+        let mut form = Form {
+            schema: schema.clone(),
+            arguments: Vec::new(),
+            blocks: Vec::new(),
+            start: body.start.clone(),
+            errors,
+        };
+        let names = || {
+            (
+                schema.attributes.keys().map(|k| &**k).collect::<Vec<_>>(),
+                schema.blocks.keys().map(|k| &**k).collect::<Vec<_>>(),
+            )
+        };
+        for argument in &body.arguments {
+            match schema.attributes.contains_key(&argument.name) {
+                true => form.arguments.push(argument.clone()),
+                false => form.errors.push(unsupported_argument(argument, &names().0, &names().1)),
+            }
+        }
+        for block in &body.blocks {
+            let name = block.produced_name();
+            let as_blocks =
+                || schema.attributes.get(name).filter(|_| body.argument(name).is_none()).and_then(attribute_as_blocks);
+            let Some(nested) = schema.blocks.get(name).cloned().or_else(as_blocks) else {
+                form.errors.push(unsupported_block(block, &names().0, &names().1));
+                continue;
+            };
+            match check_labels(block, if &*block.name == "dynamic" { 1 } else { label_count(&nested) }) {
+                Ok(()) => {
+                    form.blocks.extend(crate::stack::with_room(|| FormBlock::new(block, nested, &mut form.errors)))
+                }
+                Err(error) => form.errors.push(error),
+            }
+        }
+        let is_missing =
+            |name: &Str| body.argument(name).is_none() && form.blocks.iter().all(|block| block.name != *name);
+        let missing = schema.attributes.iter().filter(|(name, attribute)| attribute.required && is_missing(name));
+        form.errors.extend(missing.map(|(name, _)| missing_argument(name, &body.start)));
+        form
+    }
+
+    /// For a provider with no pack: the schema is whatever the body happens to set.
+    pub fn inferred(body: &Body) -> Form {
+        Form::new(body, &Arc::new(infer(&[body])))
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&Argument> {
+        self.arguments.iter().find(|argument| &*argument.name == name)
+    }
+
+    pub fn for_each_reference<'a>(&'a self, bound: &mut Vec<Str>, visit: &mut dyn FnMut(&'a Expr, &'a Reference)) {
+        self.arguments.iter().for_each(|argument| argument.value.for_each_reference(bound, visit));
+        for block in &self.blocks {
+            let outer = bound.len();
+            if let Some(dynamic) = &block.dynamic {
+                dynamic.for_each.for_each_reference(bound, visit);
+                bound.push(dynamic.iterator.clone());
+                dynamic.label.iter().for_each(|label| label.for_each_reference(bound, visit));
+            }
+            block.form.for_each_reference(bound, visit);
+            bound.truncate(outer);
+        }
+    }
+
+    /// Where `path` is written, or else the nearest block around it that can be told.
+    pub fn span_of(&self, path: &[Step]) -> &Span {
+        let Some((name, rest)) = path.split_first().and_then(|(first, rest)| Some((first.name()?, rest))) else {
+            return &self.start;
+        };
+        if let Some(argument) = self.argument(name) {
+            return &argument.value.span;
+        }
+        let mut blocks = self.blocks.iter().filter(|block| &*block.name == name && block.dynamic.is_none());
+        let found = match rest {
+            [Step::Index(index), rest @ ..] => {
+                blocks.nth(*index).filter(|b| b.nested.nesting == Nesting::List).map(|b| b.form.span_of(rest))
+            }
+            _ => blocks.next().map(|block| block.form.span_of(rest)),
+        };
+        found.unwrap_or(&self.start)
+    }
+}
+
+impl FormBlock {
+    fn new(block: &syntax::Block, nested: NestedBlock, errors: &mut Vec<Diagnostic>) -> Option<FormBlock> {
+        let (name, header) = (block.produced_name().clone(), block.header.clone());
+        if &*block.name != "dynamic" {
+            let label = block.labels.first().map(|label| label.text.clone()).unwrap_or_default();
+            return Some(FormBlock {
+                name,
+                label,
+                header,
+                form: Form::new(&block.body, &nested.block),
+                nested,
+                dynamic: None,
+            });
+        }
+        let mut fields = Fields::read(&block.body, &DYNAMIC, errors);
+        let iterator = fields.expr("iterator").map_or(Some(name.clone()), |expr| {
+            let iterator = expr.as_code().keyword().cloned();
+            if iterator.is_none() {
+                fields.error(
+                    &expr.span,
+                    "Invalid dynamic iterator name",
+                    "The iterator is a bare name, with no quotes.",
+                );
+            }
+            iterator
+        })?;
+        let dynamic = Dynamic {
+            for_each: fields.required("for_each")?,
+            iterator,
+            label: fields.list("labels").into_iter().next(),
+        };
+        let contents = fields.take_blocks("content");
+        match &contents[..] {
+            [] => fields.error(
+                &block.body.start,
+                "Missing dynamic content block",
+                "A dynamic block needs a content block.",
+            ),
+            [_] => {}
+            [_, extra, ..] => fields.error(
+                &extra.header,
+                "Extraneous dynamic content block",
+                "A dynamic block has one content block.",
+            ),
+        }
+        let form = Form::new(&contents.first()?.body, &nested.block);
+        Some(FormBlock { name, label: Str::default(), header, nested, dynamic: Some(dynamic), form })
+    }
+}
+
+const DYNAMIC: Shape = Shape { arguments: &["for_each", "iterator", "labels"], blocks: &[("content", 0)] };
+
+/// For the old plugin SDK's sake, a list or set of objects can also be written as blocks.
+fn attribute_as_blocks(attribute: &Attribute) -> Option<NestedBlock> {
+    let (nesting, Type::Object(object)) = (match &attribute.ty {
+        _ if attribute.nested.is_some() => return None,
+        Type::List(element) => (Nesting::List, &**element),
+        Type::Set(element) => (Nesting::Set, &**element),
+        _ => return None,
+    }) else {
+        return None;
+    };
+    let attributes = object.attributes().iter().map(|(name, ty)| (name.clone(), Attribute::optional(ty.clone())));
+    Some(NestedBlock { nesting, block: Arc::new(Block::new(attributes, [])), min_items: 0, max_items: 0 })
+}
+
+fn infer(bodies: &[&Body]) -> Block {
+    let (mut attributes, mut nested) = (BTreeMap::new(), BTreeMap::<Str, Vec<Body>>::new());
+    for body in bodies {
+        let body = body.with_json_blocks(|name| (name == "dynamic").then_some(1), &mut Vec::new());
+        attributes
+            .extend(body.arguments.iter().map(|argument| (argument.name.clone(), Attribute::optional(Type::Dynamic))));
+        for block in &body.blocks {
+            let contents = match &*block.name {
+                "dynamic" => Fields::read(&block.body, &DYNAMIC, &mut Vec::new()).into_blocks(),
+                _ => vec![block.clone()],
+            };
+            nested
+                .entry(block.produced_name().clone())
+                .or_default()
+                .extend(contents.into_iter().map(|block| block.body));
+        }
+    }
+    attributes.retain(|name, _| !nested.contains_key(name));
+    let blocks = nested.into_iter().map(|(name, bodies)| {
+        let block = Arc::new(crate::stack::with_room(|| infer(&bodies.iter().collect::<Vec<_>>())));
+        (name, NestedBlock { nesting: Nesting::List, block, min_items: 0, max_items: 0 })
+    });
+    Block::new(attributes, blocks)
+}

@@ -1,6 +1,10 @@
 //! Plans, state and diagnostics as text or JSON. Nothing here prints.
 
+mod change;
+mod conditions;
 mod diagnostic;
+mod diff;
+mod guesses;
 mod json;
 mod plan;
 mod state;

@@ -1,12 +1,84 @@
 //! A plan for people.
 
-use super::Style;
+use super::change::{change_text, symbol};
+use super::conditions::conditions_text;
+use super::diff::{Diff, Layout, assignment, attribute_name};
+use super::guesses::guesses_text;
+use super::style::{Ink, Style, visible};
 use super::tally::Tally;
-use crate::plan::Plan;
+use crate::plan::{Action, Plan};
 
-/// All of the plan but its diagnostics.
-pub fn plan_text(plan: &Plan, _style: Style) -> String {
-    let changes = plan.changes.iter().filter(|change| change.is_visible());
-    let lines: String = changes.map(|change| format!("  # {}: {:?}\n", change.address, change.action)).collect();
-    format!("{lines}\nPlan: {}\n", Tally::of(&plan.changes))
+const LEGEND: [(Action, &str); 6] = [
+    (Action::Create, "create"),
+    (Action::Update, "update in-place"),
+    (Action::Delete, "destroy"),
+    (Action::DeleteThenCreate, "destroy and then create replacement"),
+    (Action::CreateThenDelete, "create replacement and then destroy"),
+    (Action::Read, "read (data resources)"),
+];
+
+/// All of the plan but its diagnostics, ending in a line break.
+pub fn plan_text(plan: &Plan, style: Style) -> String {
+    let (resources, outputs) = (resources_text(plan, style), outputs_text(plan, style));
+    let verdict = if resources.is_empty() { verdict(plan, style) } else { String::new() };
+    let sections = [
+        resources,
+        outputs,
+        verdict,
+        // Explanations belong here: after what Terraform prints, and before the conditions.
+        conditions_text(plan, style),
+        unplanned_text(plan, style),
+        guesses_text(&plan.guesses, style),
+    ];
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn resources_text(plan: &Plan, style: Style) -> String {
+    let changes: Vec<_> = plan.changes.iter().filter(|change| change.is_visible()).collect();
+    if changes.is_empty() {
+        return String::new();
+    }
+    let used = LEGEND.iter().filter(|(action, _)| changes.iter().any(|change| change.action == *action));
+    let mut text: String = used.map(|(action, meaning)| format!("{} {meaning}\n", symbol(*action, style))).collect();
+    if !text.is_empty() {
+        text = format!("Resource actions are indicated with the following symbols:\n{text}\n");
+    }
+    text += match plan.has_errors() {
+        true => "Terraform planned the following actions, but then encountered a problem:\n\n",
+        false => "Terraform will perform the following actions:\n\n",
+    };
+    text.extend(changes.iter().map(|change| change_text(change, style) + "\n"));
+    text + &format!("{} {}\n", style.paint(Ink::Bold, "Plan:"), Tally::of(&plan.changes))
+}
+
+fn outputs_text(plan: &Plan, style: Style) -> String {
+    let width = plan.outputs.iter().map(|output| attribute_name(&output.name).len()).max().unwrap_or_default();
+    let mut lines = String::new();
+    for output in plan.outputs.iter().filter(|output| output.action != Action::NoOp) {
+        if let Some(diff) = Diff::of_output(&output.before, &output.after) {
+            Layout::plan(style, false).member(&mut lines, &assignment(&attribute_name(&output.name), width), &diff);
+        }
+    }
+    if lines.is_empty() { lines } else { format!("Changes to Outputs:{lines}\n") }
+}
+
+/// What stands in for the summary when no resource changes.
+fn verdict(plan: &Plan, style: Style) -> String {
+    let (ink, lead, rest) = match () {
+        _ if plan.has_errors() => (Ink::Red, "Planning failed.", "Terraform would stop with an error."),
+        _ if plan.has_changes() => {
+            return "Applying this plan would update outputs in the state, and nothing else.\n".into();
+        }
+        _ if plan.is_destroy => (Ink::Green, "No changes.", "No objects need to be destroyed."),
+        _ => (Ink::Green, "No changes.", "Your infrastructure matches the configuration."),
+    };
+    format!("{} {}\n", style.strong(ink, lead), style.paint(Ink::Bold, rest))
+}
+
+fn unplanned_text(plan: &Plan, style: Style) -> String {
+    if plan.unplanned.is_empty() {
+        return String::new();
+    }
+    let blocks: String = plan.unplanned.iter().map(|block| format!("  {}\n", visible(block))).collect();
+    format!("{}\n{blocks}", style.paint(Ink::Bold, "Not planned, because of an error:"))
 }

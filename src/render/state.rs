@@ -1,13 +1,17 @@
 //! State for people.
 
 use super::Style;
+use super::change::block_header;
+use super::diff::{Diff, Layout};
 use super::style::visible;
 use crate::plan::Read;
 use crate::state::State;
 
 /// One object, as `state show` prints it.
-pub fn object_text(object: &Read, _style: Style) -> String {
-    visible(&format!("# {}:\n{:#}\n", object.address, object.value)).into_owned()
+pub fn object_text(object: &Read, style: Style) -> String {
+    let mut text = format!("# {}:\n{} ", visible(&object.address.to_string()), block_header(&object.address));
+    Layout::state(style).value(&mut text, &Diff::of_object(&object.schema.block, &object.value, &object.value, &[]));
+    text + "\n"
 }
 
 /// The root module's outputs, as `output` prints them.

@@ -90,3 +90,11 @@ pub fn wrap(text: &str, width: usize) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// `a, b, c`; of a long list, the first few and a count of the rest.
+pub fn listed(items: &[impl Display]) -> String {
+    const MOST: usize = 6;
+    let shown: Vec<String> = items.iter().take(MOST).map(ToString::to_string).collect();
+    let rest = if items.len() > MOST { format!(" and {} more", items.len() - MOST) } else { String::new() };
+    shown.join(", ") + &rest
+}

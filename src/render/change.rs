@@ -1,0 +1,109 @@
+//! One resource instance in a plan for people: a header that says what happens and why, and the diff.
+
+use simulate_value::quote;
+
+use super::diff::{Diff, Layout};
+use super::style::{Ink, Style, listed, visible};
+use crate::addr::{InstanceAddress, Key};
+use crate::plan::{Action, Change, Reason};
+
+pub fn change_text(change: &Change, style: Style) -> String {
+    // Terraform sets a forgotten object one column to the left.
+    let margin = if change.action == Action::Forget { " " } else { "  " };
+    let mut text = format!("{margin}{}\n", headline(change, style));
+    text.extend(remarks(change).iter().map(|remark| format!("{margin}# ({})\n", visible(remark))));
+    if change.import_id.is_some() && change.action.is_replace() {
+        text += &format!("  # {}\n", style.paint(Ink::Yellow, "Warning: this will destroy the imported resource"));
+    }
+    text += &format!("{} {} ", symbol(change.action, style), block_header(&change.address));
+    let after = if change.action == Action::Forget { &change.before } else { &change.after };
+    let diff = Diff::of_object(&change.schema.block, &change.before, after, &change.replace_paths);
+    Layout::plan(style, change.import_id.is_some()).value(&mut text, &diff);
+    text + "\n"
+}
+
+/// `resource "type" "name"`.
+pub fn block_header(address: &InstanceAddress) -> String {
+    let resource = &address.resource;
+    format!("{} {} {}", resource.mode.keyword(), quote(&resource.type_name), quote(&resource.name))
+}
+
+pub fn symbol(action: Action, style: Style) -> String {
+    let (plus, minus) = (style.paint(Ink::Green, '+'), style.paint(Ink::Red, '-'));
+    match action {
+        Action::NoOp => "   ".into(),
+        Action::Create => format!("  {plus}"),
+        Action::Read => format!(" {}", style.paint(Ink::Cyan, "<=")),
+        Action::Update => format!("  {}", style.paint(Ink::Yellow, '~')),
+        Action::DeleteThenCreate => format!("{minus}/{plus}"),
+        Action::CreateThenDelete => format!("{plus}/{minus}"),
+        Action::Delete => format!("  {minus}"),
+        Action::Forget => format!(" {}", style.paint(Ink::Red, '.')),
+    }
+}
+
+fn headline(change: &Change, style: Style) -> String {
+    let bold = |text: String| style.paint(Ink::Bold, visible(&text));
+    let deposed = change.deposed.as_ref().map(|key| format!(" (deposed object {key})")).unwrap_or_default();
+    let (destroyed, replaced) = (style.strong(Ink::Red, "destroyed"), style.strong(Ink::Red, "replaced"));
+    let fate = match (change.action, change.reason, &change.previous_address) {
+        (Action::NoOp, _, Some(previous)) => {
+            return format!("{} has moved to {}", bold(format!("# {previous}")), bold(change.address()));
+        }
+        (Action::NoOp, ..) => "will be imported".into(),
+        (Action::Create, ..) => "will be created".into(),
+        (Action::Read, ..) => "will be read during apply".into(),
+        (Action::Update, ..) => "will be updated in-place".into(),
+        (Action::Delete, ..) => format!("will be {destroyed}"),
+        (Action::Forget, ..) if change.deposed.is_some() => {
+            format!("will be removed from Terraform state, but {}", style.strong(Ink::Red, "will not be destroyed"))
+        }
+        (Action::Forget, ..) => {
+            format!("will no longer be managed by Terraform, but {}", style.strong(Ink::Red, "will not be destroyed"))
+        }
+        (_, Some(Reason::ReplaceBecauseTainted), _) => format!("is tainted, so must be {replaced}"),
+        (_, Some(Reason::ReplaceByRequest), _) => format!("will be {replaced}, as requested"),
+        (_, Some(Reason::ReplaceByTriggers), _) => format!("will be {replaced} due to changes in replace_triggered_by"),
+        _ => format!("must be {replaced}"),
+    };
+    format!("{} {fate}", bold(format!("# {}{deposed}", change.address)))
+}
+
+/// The lines in parentheses under the headline: Terraform's, and then simulate's own.
+fn remarks(change: &Change) -> Vec<String> {
+    let acts = change.action != Action::NoOp;
+    let mocked = change.mocked_attributes();
+    let remarks = [
+        match change.action {
+            Action::Forget => Some("destroy = false is set in the configuration".into()),
+            _ => change.reason.and_then(|reason| cause(change, reason)),
+        },
+        change.deposed.as_ref().map(|_| "left over from a partially-failed replacement of this instance".into()),
+        change.previous_address.as_ref().filter(|_| acts).map(|previous| format!("moved from {previous}")),
+        change.import_id.as_ref().filter(|_| acts).map(|id| format!("imported from {}", quote(id))),
+        change.replacement_unjudged.then(|| "this may be a replacement: simulate cannot tell".into()),
+        (!mocked.is_empty()).then(|| format!("from mock data: {}", listed(&mocked))),
+    ];
+    remarks.into_iter().flatten().collect()
+}
+
+fn cause(change: &Change, reason: Reason) -> Option<String> {
+    let InstanceAddress { module, resource, key } = &change.address;
+    Some(match (reason, key) {
+        (Reason::DeleteBecauseNoResourceConfig, _) => format!("because {resource} is not in configuration"),
+        (Reason::DeleteBecauseNoModule, _) => format!("because {module} is not in configuration"),
+        (Reason::DeleteBecauseNoMoveTarget, _) => {
+            let previous = change.previous_address.as_ref()?;
+            format!("because {previous} was moved to {}, which is not in configuration", change.address)
+        }
+        (Reason::DeleteBecauseWrongRepetition, Key::None) => "because resource uses count or for_each".into(),
+        (Reason::DeleteBecauseWrongRepetition, Key::Index(_)) => "because resource does not use count".into(),
+        (Reason::DeleteBecauseWrongRepetition, Key::Name(_)) => "because resource does not use for_each".into(),
+        (Reason::DeleteBecauseCountIndex, _) => format!("because index {key} is out of range for count"),
+        (Reason::DeleteBecauseEachKey, _) => format!("because key {key} is not in for_each map"),
+        (Reason::ReadBecauseConfigUnknown, _) => "config refers to values not yet known".into(),
+        (Reason::ReadBecauseDependencyPending, _) => "depends on a resource or a module with changes pending".into(),
+        (Reason::ReadBecauseCheckNested, _) => "config will be reloaded to verify a check block".into(),
+        _ => return None,
+    })
+}

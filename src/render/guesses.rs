@@ -1,0 +1,52 @@
+//! What Terraform would know and simulate had to guess, and how to do better.
+
+use super::style::{Ink, Style, listed, visible};
+use crate::plan::{Guess, GuessKind};
+
+pub fn guesses_text(guesses: &[Guess], style: Style) -> String {
+    if guesses.is_empty() {
+        return String::new();
+    }
+    let mut guesses: Vec<&Guess> = guesses.iter().collect();
+    guesses.sort();
+    guesses.dedup();
+    let mut text = format!("{}\n", style.paint(Ink::Bold, "Where simulate guessed:"));
+    for alike in guesses.chunk_by(|a, b| a.kind == b.kind) {
+        let (what, remedy) = wording(alike[0].kind);
+        let subjects: Vec<&str> = alike.iter().map(|guess| guess.subject.as_str()).collect();
+        text += &format!("  {what}: {}\n    {}\n", visible(&listed(&subjects)), style.paint(Ink::Grey, remedy));
+    }
+    text
+}
+
+fn wording(kind: GuessKind) -> (&'static str, &'static str) {
+    match kind {
+        GuessKind::RemoteStateNotRead => {
+            ("Remote state was not read", "Save it with `terraform state pull`, and pass it as -state=FILE.")
+        }
+        GuessKind::MockData => {
+            ("Mock data answered", "For real values, add override_data blocks to a *.tfmock.hcl file.")
+        }
+        GuessKind::DataFromState => {
+            ("State answered", "Terraform would read again. If the answer has changed, put it in a *.tfmock.hcl file.")
+        }
+        GuessKind::NotSimulated => {
+            ("No answer is known for", "Give one with an override_data block in a *.tfmock.hcl file.")
+        }
+        GuessKind::NoPack => (
+            "Arguments are taken as written, and replacement is not judged, for",
+            "Teach simulate the provider with `simulate provider learn BINARY`.",
+        ),
+        GuessKind::NotJudged => (
+            "The plan leaves out the instances of",
+            "Their count or for_each needs a value that simulate lacks. Give it in a *.tfmock.hcl file.",
+        ),
+        GuessKind::AssumedUnchanged => (
+            "An argument is taken to be as in state in",
+            "It needs a value that simulate lacks. Give it in a *.tfmock.hcl file.",
+        ),
+        GuessKind::ImportNotRead => {
+            ("The real object was not read for", "Terraform may find that it differs, and update or replace it.")
+        }
+    }
+}

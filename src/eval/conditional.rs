@@ -39,6 +39,8 @@ impl Evaluator<'_> {
         if !choice.is_known() {
             return self.derived(either(&if_true, &if_false, ty), span, &[&choice]).with_marks(marks);
         }
+        let has_collection =
+            [&if_true, &if_false].iter().any(|result| matches!(result.ty(), Type::List(_) | Type::Map(_)));
         let (result, errors, expr) = match convert(&choice, &Type::Bool).ok().and_then(|choice| choice.as_bool()) {
             Some(true) => (if_true, true_errors, yes),
             Some(false) => (if_false, false_errors, no),
@@ -52,7 +54,11 @@ impl Evaluator<'_> {
             }
         };
         self.diagnostics.extend(errors);
-        let converted = convert(&result, &ty).unwrap_or_else(|error| {
+        let converted = match has_collection && stays_mixed(&result, &ty) {
+            true => Err("its members differ in type".to_string()),
+            false => convert(&result, &ty).map_err(|error| error.to_string()),
+        };
+        let converted = converted.unwrap_or_else(|error| {
             self.error(
                 &expr.span,
                 INCONSISTENT,
@@ -73,6 +79,21 @@ fn result_type(yes: &Value, no: &Value) -> Option<Type> {
         (Type::Dynamic, _) | (_, Type::Dynamic) => Some(Type::Dynamic),
         (a, b) => unify(&[a, b]),
     }
+}
+
+/// Terraform's quirk: beside a list or map of undecided elements, such as `tolist([])`, the members of a tuple or an
+/// object are converted one by one, and not to a common type.
+fn stays_mixed(result: &Value, ty: &Type) -> bool {
+    let Some(element) = ty.element().filter(|element| element.has_dynamic() && !result.ty().is_collection()) else {
+        return false;
+    };
+    let members = || result.members().map(|(_, member)| member);
+    let mut types = members()
+        .filter(|member| !member.is_untyped())
+        .flat_map(|member| convert(member, element))
+        .map(|member| member.ty());
+    types.next().is_some_and(|first| types.any(|ty| ty != first))
+        && unify(&members().map(Value::ty).collect::<Vec<_>>()).is_some_and(|own| own != *element)
 }
 
 /// What is known of a value that is one of two.

@@ -9,6 +9,8 @@ mod conditional;
 mod operator;
 mod runtime;
 mod template;
+#[cfg(test)]
+mod tests;
 mod type_constraint;
 
 use simulate_stdlib::Function;

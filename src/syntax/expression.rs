@@ -5,6 +5,7 @@ use simulate_value::{Number, Str, Value};
 use super::lexer::{Token, TokenKind, TokenKind::*, next_token};
 use super::parser::{Parsed, Parser};
 use super::{Access, BinaryOperator, Call, Expr, ExprKind, For, Reference, Step, UnaryOperator};
+use crate::diag::Diagnostic;
 
 const STAR: TokenKind = Operator(BinaryOperator::Multiply);
 const INVALID_FOR: &str = "Invalid 'for' expression";
@@ -118,10 +119,19 @@ impl Parser<'_> {
         let token = self.take();
         match Number::parse(self.text_of(token)) {
             Some(number) => Ok(number.into()),
+            None if self.text_of(token).parse::<f64>().is_ok() => {
+                self.report(
+                    Diagnostic::unsupported(
+                        "simulate has no numbers beyond about 1e19000, or nearer zero than 1e-19000.",
+                    )
+                    .at(&self.span_of(token)),
+                );
+                Ok(Value::NULL)
+            }
             None => self.fail(
                 &self.span_of(token),
                 "Invalid number literal",
-                "This is not a number, or is out of range. Text such as a version or an address needs quotes.",
+                "This is not a number. Text such as a version or an address needs quotes.",
             ),
         }
     }

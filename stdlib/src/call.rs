@@ -161,6 +161,10 @@ impl Function {
         for (index, (parameter, given)) in parameters().zip(arguments).enumerate() {
             let converted = convert(given, &(parameter.ty)())
                 .map_err(|error| CallError::argument(index, describe_mismatch(error, given)))?;
+            // Terraform's quirk: a set of unknown length becomes a list without converting its elements.
+            if given.is_known() && !converted.is_known() && given.ty().element() != converted.ty().element() {
+                return bad_argument(index, "a set with unknown elements must already have the right element type");
+            }
             if parameter.takes_marked || converted.deep_marks().is_empty() {
                 prepared.push(converted);
             } else {

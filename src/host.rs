@@ -53,6 +53,7 @@ pub struct SystemHost {
     root: PathBuf,
     working_directory: PathBuf,
     environment: Vec<(String, String)>,
+    stopped_clock: Option<i64>,
 }
 
 impl SystemHost {
@@ -65,7 +66,14 @@ impl SystemHost {
             root: root.as_ref().canonicalize()?,
             working_directory: std::env::current_dir()?,
             environment: std::env::vars_os().filter_map(readable).collect(),
+            stopped_clock: None,
         })
+    }
+
+    /// The same host, with a clock that stands at `now`, in seconds since 1970.
+    #[must_use]
+    pub fn at_time(self, now: i64) -> SystemHost {
+        SystemHost { stopped_clock: Some(now), ..self }
     }
 }
 
@@ -103,7 +111,8 @@ impl Host for SystemHost {
     }
 
     fn now(&self) -> i64 {
-        SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64)
+        let real = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64);
+        self.stopped_clock.unwrap_or_else(real)
     }
 }
 

@@ -1,8 +1,12 @@
 //! What Terraform would do with a configuration, and why: offline, with no `init` and no provider binary.
 
 mod addr;
+#[cfg(feature = "cli")]
+mod cli;
 mod config;
 mod diag;
+#[cfg(feature = "cli")]
+mod earlier;
 mod eval;
 mod explain;
 mod graph;
@@ -18,6 +22,8 @@ mod state;
 mod syntax;
 mod version;
 
+#[cfg(feature = "cli")]
+pub use cli::run_command_line;
 pub use config::VariableFlag;
 pub use diag::{Diagnostic, Position, Report, Severity, Span};
 pub use host::{DirectoryEntry, Host, MemoryHost, SystemHost};

@@ -20,6 +20,18 @@ pub enum VariableFlag {
     File(PathBuf),
 }
 
+impl VariableFlag {
+    /// The variable that a `-var` sets.
+    pub(crate) fn name(&self) -> Option<&str> {
+        let VariableFlag::Assignment(assignment) = self else { return None };
+        assignment.split_once('=').map(|(name, _)| name)
+    }
+
+    pub(crate) fn file(&self) -> Option<&Path> {
+        if let VariableFlag::File(path) = self { Some(path) } else { None }
+    }
+}
+
 #[derive(Clone)]
 pub enum Input {
     /// From the environment or a flag: a string or an expression, depending on the variable's type.

@@ -32,12 +32,16 @@ const FILE: Shape = Shape {
 };
 
 impl Mocks {
+    /// The files that load by themselves.
+    pub fn files_in_root(host: &dyn Host) -> impl Iterator<Item = PathBuf> + use<> {
+        let names = host.list(Path::new(".")).unwrap_or_default().into_iter().map(|entry| entry.name);
+        names.filter(|name| name.ends_with(".tfmock.hcl") || name.ends_with(".tfmock.json")).map(PathBuf::from)
+    }
+
     /// Reads the root module's `*.tfmock.hcl`, and then `files`, which win.
     pub fn gather(host: &dyn Host, files: &[PathBuf], diagnostics: &mut Vec<Diagnostic>) -> Mocks {
-        let beside = host.list(Path::new(".")).unwrap_or_default().into_iter().map(|entry| entry.name);
-        let beside = beside.filter(|name| name.ends_with(".tfmock.hcl") || name.ends_with(".tfmock.json"));
         let mut mocks = Mocks::default();
-        for path in beside.map(PathBuf::from).chain(files.iter().cloned()) {
+        for path in Mocks::files_in_root(host).chain(files.iter().cloned()) {
             let Ok(source) = Source::read(host, &path).map_err(|error| diagnostics.push(error)) else { continue };
             let body = parse_file(&source, diagnostics);
             for block in Fields::read(&body, &FILE, diagnostics).into_blocks() {

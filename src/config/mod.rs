@@ -23,6 +23,7 @@ pub use named::{Check, Condition, Output, Variable};
 pub use refactoring::{Import, Moved};
 pub use resource::{IgnoreChanges, Repeat, Resource};
 pub use settings::locked_versions;
+pub use sources::is_local_source;
 pub use tree::{Config, ModuleId, PlacedModule};
 
 /// Keeps the order of declaration, and gives each name a position.

@@ -1,6 +1,7 @@
 //! The declarations in one directory.
 
 use std::hash::Hash;
+use std::path::Path;
 
 use indexmap::map::Entry;
 use simulate_value::Str;
@@ -13,6 +14,7 @@ use super::resource::Resource;
 use super::settings::Settings;
 use crate::addr::{Mode, ProviderSource, ResourceName};
 use crate::diag::{Diagnostic, Span};
+use crate::host::Host;
 use crate::schema::fields::unsupported_block;
 use crate::syntax::Block;
 
@@ -33,6 +35,12 @@ pub struct Module {
 }
 
 impl Module {
+    /// What can be read of one directory. Faults are left for a full load to report.
+    pub fn skim(host: &dyn Host, directory: &Path) -> Module {
+        let blocks = super::files::read_blocks(host, directory, &mut Vec::new());
+        Module::decode(&blocks.ok().flatten().unwrap_or_default(), &mut Vec::new())
+    }
+
     pub(super) fn decode(blocks: &[Block], diagnostics: &mut Vec<Diagnostic>) -> Module {
         let mut module = Module::default();
         for block in blocks {

@@ -80,10 +80,10 @@ impl Settings {
         Some(&**backend.labels.first().map_or(&backend.name, |label| &label.text)).filter(|kind| *kind != "local")
     }
 
-    /// The `path` of a `local` backend.
-    pub fn local_state_path(&self) -> Option<&str> {
+    /// An argument of a `local` backend, such as `path`.
+    pub fn local_setting(&self, name: &str) -> Option<&str> {
         let backend = self.backend.as_ref().filter(|_| self.remote_backend().is_none())?;
-        backend.body.argument("path")?.value.plain_text().map(|path| &**path)
+        backend.body.argument(name)?.value.plain_text().map(|text| &**text)
     }
 }
 

@@ -34,6 +34,10 @@ pub struct Request<'a> {
     pub version: Option<Constraints>,
 }
 
+pub fn is_local_source(source: &str) -> bool {
+    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
+}
+
 #[derive(Default)]
 pub struct ModuleFinder {
     manifest: OnceCell<Manifest>,
@@ -42,7 +46,7 @@ pub struct ModuleFinder {
 impl ModuleFinder {
     pub fn find(&self, host: &dyn Host, request: &Request) -> Result<PathBuf, Diagnostic> {
         let Request { call, source, .. } = request;
-        if ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix)) {
+        if is_local_source(source) {
             if let Some(version) = call.version.as_ref().filter(|_| request.version.is_some()) {
                 return Err(Diagnostic::error(
                     "Invalid registry module source address",

@@ -1,6 +1,12 @@
 //! Terraform's state. Attributes stay raw JSON until a schema decodes them.
 
+#[cfg(feature = "cli")]
+mod edit;
 mod format;
+#[cfg(feature = "cli")]
+mod prior;
+#[cfg(feature = "cli")]
+mod store;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,6 +15,11 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use simulate_value::{Path, Str, Value};
 
+#[cfg(feature = "cli")]
+pub use self::{
+    prior::{Prior, StateOrigin, Workspace},
+    store::{MockStore, is_mock_state_path, write_atomically},
+};
 use crate::addr::{InstanceAddress, ProviderSource};
 
 /// What exists, as a state file records it.

@@ -12,13 +12,25 @@ use crate::plan::{Action, Change, OutputChange, Plan, Reason};
 use crate::provider::Moment;
 use crate::render::tally::Tally;
 
-/// The lines of `plan -json`, diagnostics included.
+/// The first line of every stream.
+pub fn version_event(timestamp: i64) -> Json {
+    let fields = json!({ "terraform": TERRAFORM_VERSION, "ui": "1.3", "simulate": env!("CARGO_PKG_VERSION") });
+    info_event("version", &format!("Terraform {TERRAFORM_VERSION}"), fields, timestamp)
+}
+
+/// An event of type `kind`, with the members of the object `fields`.
+pub fn info_event(kind: &str, message: &str, fields: Json, timestamp: i64) -> Json {
+    let mut event = event(timestamp, "info", kind, message.into(), "type", kind.into());
+    if let (Json::Object(event), Json::Object(fields)) = (&mut event, fields) {
+        event.extend(fields);
+    }
+    event
+}
+
+/// The lines of `plan -json` that follow the version, diagnostics included.
 pub fn plan_events(plan: &Plan) -> Vec<Json> {
     let info = |kind, message, field, content| event(plan.timestamp, "info", kind, message, field, content);
-    let mut version = info("version", format!("Terraform {TERRAFORM_VERSION}"), "terraform", TERRAFORM_VERSION.into());
-    version["ui"] = "1.3".into();
-    version["simulate"] = env!("CARGO_PKG_VERSION").into();
-    let mut events = vec![version];
+    let mut events = Vec::new();
     for change in plan.changes.iter().filter(|change| change.is_visible()) {
         let message = format!("{}: Plan to {}", change.address, change_action(change));
         events.push(info("planned_change", message, "change", planned_change(change)));

@@ -10,7 +10,7 @@ mod values;
 use serde_json::Value as Json;
 
 pub use diagnostic::{diagnostic_json, validate_json};
-pub use events::{diagnostic_event, plan_events};
+pub use events::{diagnostic_event, info_event, plan_events, version_event};
 pub use plan::plan_json;
 pub use state::{outputs_json, state_json};
 

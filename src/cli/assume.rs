@@ -1,0 +1,58 @@
+//! `plan -assume-apply`: how the conditions that wait for apply would end.
+
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use super::Context;
+use crate::diag::{Diagnostic, Span, has_errors};
+use crate::plan::{CheckResult, CheckStatus, Plan};
+use crate::project::Project;
+
+struct Condition<'a> {
+    address: String,
+    kind: &'static str,
+    span: &'a Span,
+    status: CheckStatus,
+}
+
+fn conditions(checks: &[CheckResult]) -> impl Iterator<Item = Condition<'_>> {
+    let instances = checks.iter().flat_map(|check| check.instances.iter().flatten().map(move |one| (check, one)));
+    instances.flat_map(|(check, instance)| {
+        instance.conditions.iter().map(move |condition| Condition {
+            address: check.address_of(instance),
+            kind: condition.kind,
+            span: &condition.span,
+            status: condition.status,
+        })
+    })
+}
+
+/// Whether the apply would succeed.
+pub fn apply_and_report(project: &Project, plan: &Plan, context: &Context) -> bool {
+    let (terminal, applied) = (context.terminal, project.apply(plan));
+    let endings: FxHashMap<_, _> =
+        conditions(&applied.checks).map(|one| ((one.address, one.span), one.status)).collect();
+    let waiting: Vec<_> = conditions(&plan.checks).filter(|one| one.status == CheckStatus::Unknown).collect();
+    let heading = match waiting.is_empty() {
+        true => "\nNo condition waits for apply.",
+        false => "\nAfter a mock apply, with made-up ids and addresses, the conditions that wait for it end so:",
+    };
+    terminal.say("log", heading, json!({}));
+    for Condition { address, kind, span, .. } in waiting {
+        let (status, verdict) = match endings.get(&(address.clone(), span)) {
+            Some(CheckStatus::Pass) => ("pass", "passes"),
+            Some(CheckStatus::Fail) => ("fail", "fails"),
+            Some(CheckStatus::Error) => ("error", "is an error"),
+            Some(CheckStatus::Unknown) | None => ("unknown", "stays undecided"),
+        };
+        let fields = json!({ "address": address, "kind": kind, "at": span.to_string(), "status": status });
+        terminal.say("assumed_condition", &format!("  {address}: the {kind} at {span} {verdict}"), fields);
+    }
+    terminal.report(&not_yet_reported(&applied.diagnostics, plan));
+    !has_errors(&applied.diagnostics)
+}
+
+/// An apply meets its plan's warnings again.
+pub fn not_yet_reported(diagnostics: &[Diagnostic], plan: &Plan) -> Vec<Diagnostic> {
+    diagnostics.iter().filter(|diagnostic| !plan.diagnostics().contains(diagnostic)).cloned().collect()
+}

@@ -1,0 +1,154 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+
+use super::request::Request;
+use super::{Context, Outcome};
+use crate::config::VariableFlag;
+use crate::diag::Diagnostic;
+use crate::earlier::Earlier;
+use crate::state::Workspace;
+use crate::{LoadOptions, PlanOptions};
+
+/// The inputs of a configuration.
+#[derive(Args)]
+pub struct InputFlags {
+    #[command(flatten)]
+    variables: VariableFlags<false>,
+    /// Take answers for data sources from this .tfmock.hcl file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    mocks: Vec<PathBuf>,
+}
+
+#[derive(Args, Default)]
+pub struct StateFlag {
+    /// Read this state file, which is never written; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
+}
+
+/// All that decides a plan.
+#[derive(Args)]
+pub struct PlanFlags {
+    #[command(flatten)]
+    inputs: InputFlags,
+    /// Plan only this resource or module, and what it depends on; may be repeated
+    #[arg(long, value_name = "ADDRESS")]
+    target: Vec<String>,
+    /// Replace this instance even if nothing forces it; may be repeated
+    #[arg(long, value_name = "ADDRESS")]
+    replace: Vec<String>,
+    /// Plan to destroy everything
+    #[arg(long)]
+    pub destroy: bool,
+    #[command(flatten)]
+    state: StateFlag,
+    /// Take as prior state a mock apply of this folder or git commit; main... is where the branch left main
+    #[arg(long, value_name = "DIR|REF")]
+    from: Option<String>,
+    #[command(flatten)]
+    earlier_variables: VariableFlags<true>,
+    #[arg(long, hide = true)]
+    refresh_only: bool,
+    #[arg(long, hide = true)]
+    refresh: bool,
+    #[arg(long, hide = true)]
+    parallelism: Option<u32>,
+    #[command(flatten)]
+    _ignored: IgnoredFlags,
+}
+
+/// Terraform's flags that mean nothing offline.
+#[derive(Args)]
+pub struct IgnoredFlags {
+    #[arg(long, hide = true)]
+    input: bool,
+    #[arg(long, hide = true)]
+    lock: bool,
+    #[arg(long, hide = true)]
+    lock_timeout: Option<String>,
+    #[arg(long, hide = true)]
+    compact_warnings: bool,
+}
+
+impl InputFlags {
+    pub fn request(self, state: StateFlag, context: &Context) -> Outcome<Request> {
+        let request = state.request(context)?;
+        Ok(Request {
+            load: LoadOptions { variables: self.variables.0, mock_files: self.mocks, ..request.load },
+            ..request
+        })
+    }
+}
+
+impl StateFlag {
+    pub fn request(self, context: &Context) -> Outcome<Request> {
+        let workspace = Some(Workspace::selected(&*context.host)?.name().to_string());
+        Ok(Request {
+            load: LoadOptions { workspace, ..LoadOptions::default() },
+            state: self.state,
+            ..Request::default()
+        })
+    }
+}
+
+impl PlanFlags {
+    pub fn request(self, context: &Context) -> Outcome<Request> {
+        if self.refresh_only {
+            let detail = "-refresh-only compares the state with the real cloud, which simulate never contacts.";
+            return Err(Diagnostic::unsupported(detail).into());
+        }
+        let variables = self.earlier_variables.0;
+        let place = self.from.or_else(|| (!variables.is_empty()).then(|| ".".into()));
+        Ok(Request {
+            plan: PlanOptions { targets: self.target, replace: self.replace, destroy: self.destroy },
+            earlier: place.map(|place| Earlier { place, variables }),
+            ..self.inputs.request(self.state, context)?
+        })
+    }
+}
+
+/// `-var` and `-var-file`, or their `-from-` forms, in the order given. Derived flags would lose the order between them.
+struct VariableFlags<const IS_EARLIER: bool>(Vec<VariableFlag>);
+
+impl<const IS_EARLIER: bool> VariableFlags<IS_EARLIER> {
+    const ASSIGNMENT: (&str, &str) = match IS_EARLIER {
+        false => ("var", "Set a variable; may be repeated, and the last wins"),
+        true => ("from-var", "Set a variable on the earlier side only; with no -from, that side is this folder"),
+    };
+    const FILE: (&str, &str) = match IS_EARLIER {
+        false => ("var-file", "Set variables from a file; may be repeated"),
+        true => ("from-var-file", "Set variables from a file on the earlier side only"),
+    };
+}
+
+impl<const IS_EARLIER: bool> Args for VariableFlags<IS_EARLIER> {
+    fn augment_args(command: Command) -> Command {
+        let flag =
+            |(name, help): (&'static str, &'static str)| Arg::new(name).long(name).help(help).action(ArgAction::Append);
+        command.arg(flag(Self::ASSIGNMENT).value_name("NAME=VALUE")).arg(flag(Self::FILE).value_name("FILE"))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const IS_EARLIER: bool> FromArgMatches for VariableFlags<IS_EARLIER> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |name| {
+            matches.indices_of(name).into_iter().flatten().zip(matches.get_many::<String>(name).into_iter().flatten())
+        };
+        let assignments = given(Self::ASSIGNMENT.0).map(|(at, text)| (at, VariableFlag::Assignment(text.clone())));
+        let files = given(Self::FILE.0).map(|(at, path)| (at, VariableFlag::File(path.into())));
+        let mut flags: Vec<_> = assignments.chain(files).collect();
+        flags.sort_by_key(|(at, _)| *at);
+        Ok(VariableFlags(flags.into_iter().map(|(_, flag)| flag).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}

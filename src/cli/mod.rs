@@ -1,0 +1,141 @@
+//! The command line. Nothing else in the library prints or exits.
+
+mod apply;
+mod arguments;
+mod assume;
+mod console;
+mod flags;
+mod init;
+mod output;
+mod plan;
+mod request;
+mod show;
+mod state;
+mod terminal;
+mod validate;
+mod version;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::diag::Diagnostic;
+use crate::host::SystemHost;
+use terminal::Terminal;
+
+/// Shows what Terraform would do with a configuration, and why: offline, with no init and no credentials.
+///
+/// Flags take one dash or two.
+#[derive(Parser)]
+#[command(name = "simulate", version, args_override_self = true)]
+struct CommandLine {
+    /// Work in this folder
+    #[arg(long, value_name = "DIR")]
+    chdir: Option<PathBuf>,
+    /// Print no colour (as does setting NO_COLOR)
+    #[arg(long, global = true)]
+    no_color: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the changes that Terraform would make
+    Plan(plan::Arguments),
+    /// Check the configuration, whatever the variables and the state
+    Validate(validate::Arguments),
+    /// Show a saved plan, or the state
+    Show(show::Arguments),
+    /// Evaluate expressions, one to a line of standard input
+    Console(console::Arguments),
+    /// Carry out a plan on mock state
+    Apply(apply::Arguments),
+    /// Destroy what is in mock state
+    Destroy(apply::DestroyArguments),
+    /// Show the root module's outputs
+    Output(output::Arguments),
+    /// Look at the state, or edit mock state
+    #[command(subcommand)]
+    State(state::Command),
+    /// Check that every module is at hand; no other command needs this first
+    Init(init::Arguments),
+    /// Show the versions of simulate and of the Terraform that it follows
+    Version(version::Arguments),
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Outcome {
+        match self {
+            Command::Plan(arguments) => plan::run(arguments, context),
+            Command::Validate(arguments) => validate::run(arguments, context),
+            Command::Show(arguments) => show::run(arguments, context),
+            Command::Console(arguments) => console::run(arguments, context),
+            Command::Apply(arguments) => apply::run(arguments, context),
+            Command::Destroy(arguments) => apply::destroy(arguments, context),
+            Command::Output(arguments) => output::run(arguments, context),
+            Command::State(command) => state::run(command, context),
+            Command::Init(arguments) => init::run(arguments, context),
+            Command::Version(arguments) => version::run(arguments, context),
+        }
+    }
+}
+
+/// What every command is given. The process has already moved to the root module.
+struct Context<'a> {
+    host: Rc<SystemHost>,
+    terminal: &'a Terminal,
+}
+
+/// The diagnostics that end a command with exit code 1.
+struct Failure(Vec<Diagnostic>);
+
+type Outcome<T = ExitCode> = Result<T, Failure>;
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(diagnostics: Vec<Diagnostic>) -> Failure {
+        Failure(diagnostics)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Failure {
+        Failure(vec![diagnostic])
+    }
+}
+
+fn exit_code(has_failed: bool) -> ExitCode {
+    if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// Runs the `simulate` program on the arguments of this process.
+pub fn run_command_line() -> ExitCode {
+    let command_line = match parse() {
+        Ok(command_line) => command_line,
+        // Not clap's own exit code: 2 means a plan with changes.
+        Err(message) => return exit_code(message.print().is_err() || message.use_stderr()),
+    };
+    let terminal = Terminal::new(command_line.no_color);
+    let outcome = enter(command_line.chdir.as_deref().unwrap_or(Path::new(".")))
+        .and_then(|host| command_line.command.run(&Context { host: Rc::new(host), terminal: &terminal }));
+    let code = outcome.unwrap_or_else(|Failure(diagnostics)| {
+        terminal.report_aside(&diagnostics);
+        ExitCode::FAILURE
+    });
+    terminal.finish(code)
+}
+
+fn parse() -> Result<CommandLine, clap::Error> {
+    let grammar = CommandLine::command();
+    let words = arguments::respell(&grammar, std::env::args_os(), |name| std::env::var(name).ok())?;
+    CommandLine::from_arg_matches(&grammar.try_get_matches_from(words)?)
+}
+
+fn enter(directory: &Path) -> Outcome<SystemHost> {
+    let entered = SystemHost::new(directory).and_then(|host| std::env::set_current_dir(directory).map(|()| host));
+    entered.map_err(|error| {
+        Diagnostic::error("Invalid working directory", format!("{}: {error}.", directory.display())).into()
+    })
+}

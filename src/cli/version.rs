@@ -1,0 +1,24 @@
+//! `simulate version`
+
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::{Context, Outcome};
+use crate::TERRAFORM_VERSION;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print the versions as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, context: &Context) -> Outcome {
+    let ours = env!("CARGO_PKG_VERSION");
+    context.terminal.line(match arguments.json {
+        true => format!("{:#}", json!({ "simulate_version": ours, "terraform_version": TERRAFORM_VERSION })),
+        false => format!("simulate {ours}, following Terraform {TERRAFORM_VERSION}"),
+    });
+    Ok(ExitCode::SUCCESS)
+}

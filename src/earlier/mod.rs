@@ -1,0 +1,125 @@
+//! `-from`: prior state made by a mock apply of an earlier configuration.
+
+mod git;
+mod host;
+mod remote_modules;
+
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Mocks, Module, VariableFlag};
+use crate::diag::{Diagnostic, has_errors};
+use crate::host::Host;
+use crate::state::{Prior, State, StateOrigin};
+use crate::{LoadOptions, PlanOptions, Project};
+use git::Commit;
+use host::{EarlierHost, Files};
+
+/// The earlier side of a plan.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Earlier {
+    /// A folder, or a git revision.
+    pub place: String,
+    /// They come after those that both sides share.
+    pub variables: Vec<VariableFlag>,
+}
+
+impl Earlier {
+    pub fn mock_apply(
+        &self,
+        host: Rc<dyn Host>,
+        shared: &LoadOptions,
+        present: &Project,
+    ) -> Result<Prior, Vec<Diagnostic>> {
+        let (files, name) = self.locate(&*host).map_err(|error| vec![error])?;
+        let blame = |mut diagnostics: Vec<Diagnostic>| {
+            diagnostics.retain(Diagnostic::is_error);
+            for error in &mut diagnostics {
+                remote_modules::reword(error);
+                error.add_paragraph(&format!("This is on the earlier side, {name}."));
+            }
+            diagnostics
+        };
+        let project = self.load(EarlierHost::new(host, files), shared, present).map_err(blame)?;
+        let state = apply_in_rounds(&project).map_err(blame)?;
+        Ok(Prior { state, origin: StateOrigin::Earlier(name), warnings: Vec::new() })
+    }
+
+    /// The earlier files, and what to call them.
+    fn locate(&self, host: &dyn Host) -> Result<(Files, String), Diagnostic> {
+        let place = &self.place;
+        if place.is_empty() || !host.is_directory(Path::new(place)).unwrap_or(false) {
+            let commit = Commit::open(&host.root(), place)?;
+            let name = format!("{place} (commit {})", commit.short_id());
+            return Ok((Files::Commit(Box::new(commit)), name));
+        }
+        if !place.starts_with(['.', '/']) && !place.ends_with('/') && git::is_revision(&host.root(), place) {
+            let detail = format!("{place} is both a folder and a git revision. Write ./{place} or {place}~0.");
+            return Err(Diagnostic::error("Invalid -from option", detail));
+        }
+        Ok((
+            Files::Directory(place.into()),
+            if place == "." { "this folder".into() } else { format!("the folder {place}") },
+        ))
+    }
+
+    fn load(&self, mut host: EarlierHost, shared: &LoadOptions, present: &Project) -> Result<Project, Vec<Diagnostic>> {
+        let mock_files: Vec<PathBuf> =
+            Mocks::files_in_root(host.present()).chain(shared.mock_files.iter().cloned()).collect();
+        let mut borrowed: Vec<&Path> = mock_files.iter().map(PathBuf::as_path).collect();
+        borrowed.extend(
+            shared.variables.iter().filter_map(VariableFlag::file).filter(|path| host.is_directory(path).is_err()),
+        );
+        borrowed.extend(
+            self.variables
+                .iter()
+                .filter_map(VariableFlag::file)
+                .filter(|path| host.present().is_directory(path).is_ok()),
+        );
+        borrowed.into_iter().for_each(|path| host.borrow_from_present(path));
+
+        let (is_commit, borrows_modules) = (host.is_commit(), host.borrows_modules());
+        let host: Rc<dyn Host> = Rc::new(host);
+        let options =
+            LoadOptions { variables: self.variables_for(&*host, &shared.variables), mock_files, ..shared.clone() };
+        // A module that the commit does not have yet is all new.
+        let project = if is_commit { Project::load_or_empty(host, &options) } else { Project::load(host, &options) }?;
+        let differing =
+            if borrows_modules { remote_modules::differing(project.config(), present.config()) } else { Vec::new() };
+        if differing.is_empty() { Ok(project) } else { Err(differing) }
+    }
+
+    /// Leaves out each shared `-var` for a variable that was not declared yet.
+    fn variables_for(&self, host: &dyn Host, shared: &[VariableFlag]) -> Vec<VariableFlag> {
+        let root = LazyCell::new(|| Module::skim(host, Path::new(".")));
+        let is_declared = |flag: &&VariableFlag| flag.name().is_none_or(|name| root.variables.contains_key(name));
+        shared.iter().filter(is_declared).chain(&self.variables).cloned().collect()
+    }
+}
+
+/// Applies as a person would: when a `count` or `for_each` is unknown, what it waits for goes first, with `-target`.
+fn apply_in_rounds(project: &Project) -> Result<State, Vec<Diagnostic>> {
+    let (mut state, mut targets, mut tried) = (State::default(), Vec::new(), FxHashSet::default());
+    loop {
+        let plan = project.plan(&state, &PlanOptions { targets: targets.clone(), ..PlanOptions::default() });
+        if plan.has_errors() {
+            targets = plan.targets_to_unblock();
+            if targets.is_empty() || !tried.insert((targets.clone(), state.instances.len())) {
+                return Err(plan.diagnostics);
+            }
+            continue;
+        }
+        let applied = project.apply(&plan);
+        if has_errors(&applied.diagnostics) {
+            return Err(applied.diagnostics);
+        }
+        state = applied.state;
+        if std::mem::take(&mut targets).is_empty() {
+            return Ok(state);
+        }
+    }
+}

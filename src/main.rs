@@ -1,0 +1,5 @@
+//! The `simulate` program.
+
+fn main() -> std::process::ExitCode {
+    simulate::run_command_line()
+}

@@ -1,0 +1,131 @@
+//! Mock state under `.simulate/`, the only state that simulate writes.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value as Json, json};
+
+use super::{State, Workspace};
+use crate::diag::Diagnostic;
+
+const DIRECTORY: &str = ".simulate";
+const VERSION: u64 = 1;
+
+/// Terraform's format is wrapped in this one, so that Terraform refuses the file and it cannot be pushed by mistake.
+#[derive(Deserialize)]
+struct MockFile {
+    simulate_mock_state: u64,
+    #[serde(default)]
+    state: Json,
+}
+
+pub(super) fn mock_state_path(workspace: &Workspace) -> PathBuf {
+    Path::new(DIRECTORY).join(format!("{}.json", workspace.name()))
+}
+
+pub fn is_mock_state_path(path: &Path) -> bool {
+    path.parent().is_some_and(|parent| parent.ends_with(DIRECTORY))
+}
+
+/// Reads mock state or Terraform's.
+pub(super) fn parse_any(name: &str, bytes: &[u8]) -> Result<State, Diagnostic> {
+    let real = State::parse(name, bytes);
+    match real.is_err().then(|| serde_json::from_slice(without_mark(bytes))) {
+        Some(Ok(MockFile { simulate_mock_state: VERSION, state })) => State::parse(name, state.to_string().as_bytes()),
+        Some(Ok(MockFile { simulate_mock_state: version, .. })) => {
+            let detail = format!(
+                "{name} is mock state of version {version}, and this simulate reads {VERSION}. Upgrade simulate, or delete the file."
+            );
+            Err(Diagnostic::error("Unsupported state file format", detail))
+        }
+        _ => real,
+    }
+}
+
+fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+impl State {
+    /// Whether `bytes` claim to be a state, real or mock, of any version.
+    pub(crate) fn is_state_file(bytes: &[u8]) -> bool {
+        #[derive(Deserialize)]
+        struct Signs {
+            #[serde(alias = "simulate_mock_state")]
+            serial: Option<IgnoredAny>,
+            resources: Option<IgnoredAny>,
+        }
+        serde_json::from_slice::<Signs>(without_mark(bytes))
+            .is_ok_and(|signs| signs.serial.or(signs.resources).is_some())
+    }
+}
+
+/// The right to write one workspace's mock state. The system releases the lock when the process ends, however it ends.
+pub struct MockStore {
+    root: PathBuf,
+    path: PathBuf,
+    _lock: File,
+}
+
+impl MockStore {
+    pub fn lock(root: &Path, workspace: &Workspace) -> Result<MockStore, Diagnostic> {
+        let path = mock_state_path(workspace);
+        let lock_path = path.with_extension("lock");
+        let failed = |cause: String| {
+            Diagnostic::error("Error acquiring the state lock", format!("{}: {cause}.", lock_path.display()))
+        };
+        let lock = create_directory(&root.join(DIRECTORY))
+            .and_then(|()| File::options().create(true).append(true).open(root.join(&lock_path)))
+            .map_err(|error| failed(error.to_string()))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(MockStore { root: root.into(), path, _lock: lock }),
+            Err(TryLockError::WouldBlock) => {
+                Err(failed("another simulate is changing this mock state. Let it finish".into()))
+            }
+            Err(TryLockError::Error(error)) => Err(failed(error.to_string())),
+        }
+    }
+
+    /// The file's path from the root module.
+    pub fn name(&self) -> impl std::fmt::Display {
+        self.path.display()
+    }
+
+    /// Stores `state` as the successor of `prior`.
+    pub fn write(&self, state: &mut State, prior: &State) -> Result<(), Diagnostic> {
+        state.serial = state.serial.max(prior.serial.saturating_add(1));
+        let text = format!("{:#}\n", json!({ "simulate_mock_state": VERSION, "state": state.to_json() }));
+        // A link is replaced, not followed: it could lead to a real state file.
+        replace_file(&self.root.join(&self.path), text.as_bytes(), true).map_err(|error| {
+            Diagnostic::error("Failed to save state", format!("{}: {error}. It is as it was before.", self.name()))
+        })
+    }
+}
+
+fn create_directory(directory: &Path) -> io::Result<()> {
+    fs::create_dir_all(directory)?;
+    let ignore_file = directory.join(".gitignore");
+    if ignore_file.exists() { Ok(()) } else { replace_file(&ignore_file, b"*\n", false) }
+}
+
+/// Leaves the old contents of `path` or the new, whatever happens. A device or a pipe is simply written to.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => replace_file(&path.canonicalize()?, bytes, false),
+        Ok(_) => fs::write(path, bytes),
+        Err(_) => replace_file(path, bytes, false),
+    }
+}
+
+/// Only its owner can read the new file, since plans and state hold secrets.
+fn replace_file(path: &Path, bytes: &[u8], must_survive_power_loss: bool) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.as_file_mut().write_all(bytes)?;
+    if must_survive_power_loss {
+        file.as_file().sync_all()?;
+    }
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}

@@ -69,7 +69,8 @@ impl<'a> Evaluator<'a> {
             let detail = format!("templatestring may not read files. Call {name} outside, and pass its result in.");
             return Err(Diagnostic::error("Error in function call", detail));
         }
-        simulate_stdlib::lookup(name).filter(|_| name != "type" || self.runtime.is_console.get()).ok_or_else(|| {
+        let absent = if self.runtime.is_console.get() { "plantimestamp" } else { "type" };
+        simulate_stdlib::lookup(name).filter(|_| name != absent).ok_or_else(|| {
             let hint = did_you_mean(name, simulate_stdlib::functions().map(|function| function.name));
             Diagnostic::error(summary, format!("There is no function {name:?}.{hint}"))
         })

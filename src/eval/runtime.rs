@@ -18,7 +18,7 @@ pub struct Runtime {
     pub phase: Phase,
     /// One moment serves the whole walk.
     pub now: i64,
-    /// Whether `type` can be called.
+    /// The console has `type`, and lacks `plantimestamp`.
     pub is_console: Cell<bool>,
     origins: Option<Rc<Origins>>,
     random_state: Cell<u64>,

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 use simulate_value::{Str, Value};
 
-use super::checks::{Check, Constraint, Message};
+use super::checks::{Constraint, Demand};
 use super::record::constant;
 use crate::schema::Schema;
 
@@ -35,7 +35,7 @@ pub enum Sdk {
 pub struct BlockFacts {
     /// Attributes and nested blocks alike. Those of which nothing is known are left out.
     pub members: BTreeMap<Str, Facts>,
-    /// Which members go together. Those of the whole type are at its top level.
+    /// Which members go together.
     pub constraints: Vec<Constraint>,
 }
 
@@ -81,9 +81,9 @@ pub struct Facts {
     pub rewrite: Option<Rewrite>,
 
     /// What validation asks of the value.
-    pub checks: Vec<Check>,
+    pub demands: Vec<Demand>,
     /// The warning for setting a deprecated member.
-    pub deprecation: Option<Message>,
+    pub deprecation: Option<super::checks::Message>,
 
     /// About the members of a block, of an attribute of nested type, or of a legacy list or set of objects.
     #[serde(skip)]

@@ -55,7 +55,8 @@ impl Provider for Packed {
     }
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
-        self.rules.validate(mode, type_name, config)
+        let learned = self.pack.get(mode, type_name).map(|facts| super::pack::validate(&facts, config));
+        [learned.unwrap_or_default(), self.rules.validate(mode, type_name, config)].concat()
     }
 
     fn configure(&self, request: &ConfigureRequest) -> Outcome<Rc<dyn Provider>> {

@@ -101,6 +101,22 @@ impl Constraints {
         }
     }
 
+    /// As Terraform writes constraints back: in order of version, with missing segments filled in.
+    pub fn normal_form(&self) -> String {
+        let mut sorted: Vec<&Constraint> = self.0.iter().collect();
+        sorted.sort_by_key(|constraint| &constraint.version);
+        let normal = |constraint: &Constraint| match (constraint.operator, &constraint.version) {
+            ("=" | "", version) => version.to_string(),
+            ("~>", version) if constraint.written_segments < 3 => {
+                format!("~> {}.{}", version.major(), version.segment(1))
+            }
+            (operator, version) => format!("{operator} {version}"),
+        };
+        let mut parts: Vec<String> = sorted.into_iter().map(normal).collect();
+        parts.dedup();
+        parts.join(", ")
+    }
+
     /// The highest version that is written, as a hint of what is wanted when nothing at hand is allowed.
     pub fn highest_named(&self) -> Option<&Version> {
         self.0.iter().map(|constraint| &constraint.version).max()

@@ -16,6 +16,7 @@ mod named;
 mod objects;
 mod program;
 mod refactoring;
+mod relevant;
 mod resource;
 mod run;
 mod saved;
@@ -26,7 +27,7 @@ mod walk;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use simulate_value::{Path, Str, Value};
+use simulate_value::{Str, Value};
 
 pub use apply::{Applied, apply};
 pub use change::{Action, Change, OutputChange, Reason};
@@ -55,8 +56,6 @@ pub struct Plan {
     pub(crate) variables: Vec<(Str, Value)>,
     /// The data sources that were read, in address order.
     pub(crate) reads: Vec<Read>,
-    /// The attributes of resources that something that changes refers to.
-    pub(crate) relevant_attributes: Vec<(InstanceAddress, Path)>,
     pub(crate) guesses: Vec<Guess>,
     /// The blocks that were not planned because they depend on an error.
     pub(crate) unplanned: Vec<String>,

@@ -166,7 +166,6 @@ fn conclude(walk: Walk, options: &PlanOptions) -> Plan {
         |id: &usize| walk.statuses[*id] == Status::Blocked && matches!(graph.node(*id).item, Item::Resource(_));
     let diagnostics = tidy(walk.diagnostics.borrow().clone());
     Plan {
-        relevant_attributes: Vec::new(),
         changes,
         outputs,
         checks,

@@ -50,7 +50,8 @@ impl SavedPlan {
         };
         let (version, body) = str::from_utf8(rest).ok().and_then(|text| text.split_once('\n')).ok_or_else(damaged)?;
         match version.trim().parse::<u64>().map_err(|_| damaged())? {
-            VERSION => serde_json::from_str(body).map_err(|_| damaged()),
+            VERSION => serde_json::from_str(body)
+                .map_err(|_| refuse("is damaged, or holds a value nested over 100 levels deep")),
             other => Err(refuse(&format!("has format version {other}, and this simulate reads version {VERSION}"))),
         }
     }

@@ -108,7 +108,6 @@ impl Layout {
 
     /// Continues the current line, and leaves the last one open.
     pub fn value(self, out: &mut String, diff: &Diff) {
-        let arrow = |out: &mut String| out.extend([" ", &self.style.paint(Ink::Yellow, "->"), " "]);
         let word = |out: &mut String, text: &str| {
             *out += text;
             self.null_suffix(out, diff);
@@ -130,14 +129,14 @@ impl Layout {
             Shape::Unknown(before) => {
                 if let Some(before) = before {
                     bare.value(out, before);
-                    arrow(out);
+                    *out += " -> ";
                 }
                 *out += "(known after apply)";
                 self.forces(out, diff);
             }
             Shape::Becomes(before, after) => {
                 bare.value(out, before);
-                arrow(out);
+                out.extend([" ", &self.style.paint(Ink::Yellow, "->"), " "]);
                 bare.value(out, after);
                 if !matches!(before.shape, Shape::Json(_)) && !matches!(after.shape, Shape::Json(_)) {
                     self.forces(out, diff);

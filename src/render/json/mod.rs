@@ -1,9 +1,12 @@
 //! Terraform's machine-readable formats.
 
 mod checks;
+mod configuration;
 mod diagnostic;
 mod events;
+mod expressions;
 mod plan;
+mod providers;
 mod state;
 mod values;
 

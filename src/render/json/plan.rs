@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 use simulate_value::json::to_json;
 
 use super::checks::checks_json;
+use super::configuration::configuration_json;
 use super::state::{ModuleTree, object_json, output_json, prior_state_json};
 use super::values::{known_part, path_json, sensitive_places, unknown_places};
 use super::{object, unless_empty};
@@ -16,9 +17,9 @@ pub fn plan_json(plan: &Plan) -> Json {
     let variables = plan.variables.iter().map(|(name, value)| (&**name, json!({ "value": to_json(value) })));
     let outputs = plan.outputs.iter().map(|output| (&*output.name, output_change(output)));
     let relevant = plan
-        .relevant_attributes
-        .iter()
-        .map(|(address, path)| json!({ "resource": address.to_string(), "attribute": path_json(path) }));
+        .relevant_attributes()
+        .into_iter()
+        .map(|(address, path)| json!({ "resource": address.to_string(), "attribute": path_json(&path) }));
     object([
         ("format_version", "1.2".into()),
         ("terraform_version", TERRAFORM_VERSION.into()),
@@ -27,6 +28,7 @@ pub fn plan_json(plan: &Plan) -> Json {
         ("resource_changes", unless_empty(plan.changes.iter().map(resource_change).collect::<Json>())),
         ("output_changes", unless_empty(outputs.collect::<Json>())),
         ("prior_state", prior_state_json(plan)),
+        ("configuration", configuration_json(plan.walk.graph())),
         ("relevant_attributes", unless_empty(relevant.collect::<Json>())),
         ("checks", unless_empty(checks_json(&plan.checks))),
         ("timestamp", Moment::utc(plan.timestamp).to_string().into()),

@@ -253,9 +253,14 @@ impl Expr {
                 }
                 bound.truncate(outer);
             }
-            // The second argument of convert is a type, whose names refer to nothing.
+            // The second argument of convert is a type, whose keywords refer to nothing.
             ExprKind::Call(call) if matches!(&*call.name, "convert" | "core::convert") => {
-                call.arguments.iter().take(1).for_each(|value| value.for_each_reference(bound, visit));
+                let outer = bound.len();
+                for argument in &call.arguments {
+                    argument.for_each_reference(bound, visit);
+                    bound.extend(["string", "number", "bool", "any"].map(Str::from));
+                }
+                bound.truncate(outer);
             }
             _ => {
                 if let Some(reference) = self.reference().filter(|reference| !bound.contains(&reference.root)) {

@@ -130,7 +130,7 @@ pub struct ReadRequest<'a> {
 /// How far an answer can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
-    /// Worked out from the arguments alone, as the real provider would.
+    /// Worked out from the arguments alone, as the real provider would. A part that is made up has that mark.
     Computed,
     /// Believable, but made up. The user's mock and prior state both win over it.
     Mock,

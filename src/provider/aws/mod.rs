@@ -24,11 +24,18 @@ pub struct Aws {
     major_version: u64,
     account: Account,
     ignored_tags: IgnoredTags,
+    /// Whether prior state records who called on this account.
+    is_caller_in_state: bool,
 }
 
 impl Aws {
     pub fn new(major_version: u64) -> Aws {
-        Aws { major_version, account: Account::default(), ignored_tags: IgnoredTags::default() }
+        Aws {
+            major_version,
+            account: Account::default(),
+            ignored_tags: IgnoredTags::default(),
+            is_caller_in_state: false,
+        }
     }
 
     /// Version 6 gave nearly every type a `region` argument.
@@ -40,7 +47,9 @@ impl Aws {
 impl Rules for Aws {
     fn configure(&self, request: &ConfigureRequest) -> Outcome<Rc<dyn Rules>> {
         let (account, ignored_tags) = (configure::account(request)?, IgnoredTags::new(request));
-        Ok(Rc::new(Aws { major_version: self.major_version, account, ignored_tags }))
+        let mut callers = request.prior_objects.iter().filter(|(type_name, _)| *type_name == "aws_caller_identity");
+        let is_caller_in_state = callers.any(|(_, caller)| caller["account_id"] == account.id);
+        Ok(Rc::new(Aws { major_version: self.major_version, account, ignored_tags, is_caller_in_state }))
     }
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {

@@ -2,6 +2,8 @@
 
 mod complete;
 mod draft;
+#[cfg(test)]
+mod scenarios;
 mod seed;
 mod table;
 #[cfg(test)]

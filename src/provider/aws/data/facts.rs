@@ -1,6 +1,6 @@
 //! Data sources that the provider answers from its configuration and its own tables.
 
-use simulate_value::{Type, Value};
+use simulate_value::{Marks, Type, Value};
 
 use crate::provider::aws::Aws;
 use crate::provider::aws::account::{Account, Partition, REGIONS, Region};
@@ -23,13 +23,7 @@ pub fn answer(aws: &Aws, type_name: &str, draft: &mut Draft) -> Outcome<Option<B
             fill(draft, [("region", arn.region), ("account", arn.account), ("resource", arn.resource)]);
         }
         "aws_billing_service_account" => fill(draft, [("id", "386209384616"), ("arn", &root_of("386209384616"))]),
-        "aws_caller_identity" => {
-            let arn = format!("arn:{}:iam::{}:user/simulate", partition.id, account.id);
-            let id = &*account.id;
-            fill(draft, [("id", id), ("account_id", id), ("arn", &arn), ("user_id", "AIDASIMULATE00EXAMPLE")]);
-            // Who calls is a guess even when the account is known, and state may remember it.
-            return Ok(Some(Basis::Mock));
-        }
+        "aws_caller_identity" => return Ok(Some(caller_identity(aws, draft))),
         "aws_cloudfront_log_delivery_canonical_user_id" => {
             let id = match Partition::of_region(&region).id {
                 "aws-cn" => "a52cb28745c0c06e84ec548334e44bfa7fc2a85c54af20cd59e4969344b7af56",
@@ -59,7 +53,11 @@ pub fn answer(aws: &Aws, type_name: &str, draft: &mut Draft) -> Outcome<Option<B
             fill(draft, [("id", partition.id), ("partition", partition.id), ("dns_suffix", partition.dns_suffix)]);
             draft.fill("reverse_dns_prefix", partition.reverse_dns_prefix());
         }
-        "aws_region" => describe_region(account, draft)?,
+        "aws_region" => {
+            let is_asked = ["endpoint", "name", "region"].iter().any(|name| draft.text(name).is_some());
+            describe_region(account, draft)?;
+            return Ok(Some(if account.region_is_made_up && !is_asked { Basis::Mock } else { Basis::Computed }));
+        }
         "aws_service" => service(account, draft)?,
         "aws_service_principal" => service_principal(find_region(&region)?, draft),
         _ => return Ok(None),
@@ -69,6 +67,15 @@ pub fn answer(aws: &Aws, type_name: &str, draft: &mut Draft) -> Outcome<Option<B
 
 fn fill<const N: usize>(draft: &mut Draft, values: [(&str, &str); N]) {
     values.into_iter().for_each(|(name, text)| draft.fill(name, text));
+}
+
+/// Who calls is a guess even when the account is known, unless state remembers it.
+fn caller_identity(aws: &Aws, draft: &mut Draft) -> Basis {
+    let Account { id, partition, id_is_made_up, .. } = &aws.account;
+    fill(draft, [("id", id), ("account_id", id)]);
+    draft.fill("arn", Value::from(format!("arn:{}:iam::{id}:user/simulate", partition.id)).with_marks(Marks::MOCKED));
+    draft.fill("user_id", Value::from("AIDASIMULATE00EXAMPLE").with_marks(Marks::MOCKED));
+    if *id_is_made_up || aws.is_caller_in_state { Basis::Mock } else { Basis::Computed }
 }
 
 fn find_region(name: &str) -> Outcome<&'static Region> {

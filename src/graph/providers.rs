@@ -17,7 +17,13 @@ impl Graph {
     /// Adds a node for each provider block.
     pub(super) fn add_provider_blocks(&mut self, catalog: &Catalog) -> Result<(), Diagnostic> {
         for (id, placed) in self.config.clone().modules.iter().enumerate() {
-            for (reference, block) in placed.module.providers.iter().filter(|(_, block)| id == 0 || !block.is_empty()) {
+            let call = self.config.call_of(id);
+            let passed: Vec<_> = call.iter().flat_map(|call| &call.providers).map(|p| p.in_child.clone()).collect();
+            for (reference, block) in &placed.module.providers {
+                // An empty block in a called module stands for the configuration that it inherits or is passed.
+                if id > 0 && block.is_empty() && (reference.alias.is_none() || passed.contains(reference)) {
+                    continue;
+                }
                 self.refuse_repeated_caller(id)?;
                 let source = placed.module.provider_source(&reference.name);
                 self.add_provider(catalog, id, source, reference.alias.clone(), Some(&block.body))?;

@@ -142,3 +142,10 @@ pub struct OutputChange {
     pub before: Value,
     pub after: Value,
 }
+
+impl OutputChange {
+    /// Whether it is sensitive on either side, which hides both.
+    pub fn is_sensitive(&self) -> bool {
+        self.before.is_sensitive() || self.after.is_sensitive()
+    }
+}

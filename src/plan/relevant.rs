@@ -41,6 +41,11 @@ impl Plan {
         for position in changed.filter_map(|output| graph.config.root().outputs.get_index_of(&output.name)) {
             search.add(&ModuleInstance::default(), 0, Item::Output(position), None);
         }
+        // State keeps no output of a called module, so each of those counts as changing.
+        for scope in self.walk.scopes.iter().skip(1) {
+            let outputs = 0..graph.module(scope.module).outputs.len();
+            outputs.for_each(|position| search.add(&scope.address, scope.module, Item::Output(position), None));
+        }
         while let Some(source) = search.pending.pop() {
             search.visit(&source);
         }

@@ -123,8 +123,8 @@ impl Layout {
             Shape::WriteOnly => word(out, "(write-only attribute)"),
             Shape::Sensitive(Secret { is_block: false, .. }) => word(out, "(sensitive value)"),
             Shape::Sensitive(_) => self.enclosed(out, diff, ("{", "}"), |out| {
-                self.inside(true).plain_line(out, "# At least one attribute in this block is (or was) sensitive,");
-                self.inside(true).plain_line(out, "# so its contents will not be displayed.");
+                self.plain_line(out, "  # At least one attribute in this block is (or was) sensitive,");
+                self.plain_line(out, "  # so its contents will not be displayed.");
             }),
             Shape::Unknown(before) => {
                 if let Some(before) = before {

@@ -91,7 +91,7 @@ fn planned_change(change: &Change) -> Json {
 }
 
 fn planned_output(output: &OutputChange) -> Json {
-    let is_sensitive = output.before.is_sensitive() || output.after.is_sensitive();
+    let is_sensitive = output.is_sensitive();
     json!({ "sensitive": is_sensitive, "action": action_name(output.action) })
 }
 

@@ -45,7 +45,8 @@ fn planned_values(plan: &Plan) -> Json {
         tree.add(&change.address, object_json(&change.address, &change.provider, change.schema.version, &change.after));
     }
     let remaining = plan.outputs.iter().filter(|output| output.action != Action::Delete);
-    let outputs: Json = remaining.map(|output| (&*output.name, output_json(&output.after))).collect();
+    let outputs: Json =
+        remaining.map(|output| (&*output.name, output_json(&output.after, output.is_sensitive()))).collect();
     object([("outputs", unless_empty(outputs)), ("root_module", tree.into_json())])
 }
 
@@ -83,7 +84,7 @@ fn resource_change(change: &Change) -> Json {
 }
 
 fn output_change(output: &OutputChange) -> Json {
-    let is_sensitive = output.before.is_sensitive() || output.after.is_sensitive();
+    let is_sensitive = output.is_sensitive();
     let mut change = json!({ "actions": actions(output.action), "before": known_part(&output.before) });
     if output.after.is_known() {
         change["after"] = known_part(&output.after);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 use simulate_value::json::{from_json, to_json, type_to_json};
 use simulate_value::{Marks, Value};
@@ -10,25 +11,34 @@ use super::values::{known_part, sensitive_places};
 use super::{object, unless_empty};
 use crate::TERRAFORM_VERSION;
 use crate::addr::{InstanceAddress, Mode, ModuleInstance, ProviderSource};
-use crate::plan::{Plan, Read};
+use crate::plan::{Action, Plan, Read};
 use crate::state::{State, StoredObject};
 
 /// The answer of `show -json` for a state, whose decoded objects are given.
 pub fn state_json(objects: &[Read], state: &State) -> Json {
-    let decoded = objects.iter().map(|read| ((&read.address, None), (read.schema.version, &read.value))).collect();
-    document(stored_tree(state, &decoded, |_| true), state)
+    let decoded: FxHashMap<_, _> = objects.iter().map(|read| (&read.address, read)).collect();
+    let mut tree = ModuleTree::default();
+    for (address, provider, deposed, stored) in stored_objects(state) {
+        let read = decoded.get(address).filter(|_| deposed.is_none()).copied();
+        tree.add(address, stored_json(address, provider, deposed, stored, read));
+    }
+    document(tree, outputs_json(state))
 }
 
 /// The answer of `output -json`.
 pub fn outputs_json(state: &State) -> Json {
-    state.outputs.iter().map(|(name, value)| (&**name, output_json(value))).collect()
+    state.outputs.iter().map(|(name, value)| (&**name, output_json(value, value.is_sensitive()))).collect()
 }
 
 /// Managed objects as they were, and data sources as the plan read them. Null if there is nothing.
 pub fn prior_state_json(plan: &Plan) -> Json {
-    let existing = plan.changes.iter().filter(|change| !change.before.is_null() && change.import_id.is_none());
-    let decoded = existing.map(|c| ((&c.address, c.deposed.as_deref()), (c.schema.version, &c.before))).collect();
-    let mut tree = stored_tree(&plan.prior, &decoded, |address| address.resource.mode == Mode::Managed);
+    let mut tree = ModuleTree::default();
+    for (address, provider, deposed, stored) in stored_objects(&plan.prior) {
+        if address.resource.mode == Mode::Managed {
+            let read = plan.walk.program.decode_stored(address, provider, stored).ok();
+            tree.add(address, stored_json(address, provider, deposed, stored, read.as_ref()));
+        }
+    }
     for read in &plan.reads {
         tree.add(&read.address, object_json(&read.address, &read.provider, read.schema.version, &read.value));
     }
@@ -36,50 +46,63 @@ pub fn prior_state_json(plan: &Plan) -> Json {
         let imported = object_json(&change.address, &change.provider, change.schema.version, &change.before);
         tree.add(&change.address, imported);
     }
-    Some(document(tree, &plan.prior)).filter(|document| document.get("values").is_some()).into()
+    // Terraform brings the prior state's outputs up to date wherever the plan knows them.
+    let mut outputs: BTreeMap<_, _> = plan.prior.outputs.iter().collect();
+    let known = plan.outputs.iter().filter(|output| output.action != Action::Delete && output.after.is_wholly_known());
+    outputs.extend(known.map(|output| (&output.name, &output.after)));
+    let outputs = outputs.into_iter().filter(|(_, value)| !value.is_null());
+    let outputs = outputs.map(|(name, value)| (&**name, output_json(value, value.is_sensitive()))).collect();
+    Some(document(tree, outputs)).filter(|document| document.get("values").is_some()).into()
 }
 
-fn document(tree: ModuleTree, state: &State) -> Json {
-    if tree.modules.is_empty() && state.outputs.is_empty() {
+fn document(tree: ModuleTree, outputs: Json) -> Json {
+    let outputs = unless_empty(outputs);
+    if tree.modules.is_empty() && outputs.is_null() {
         return json!({ "format_version": "1.0" });
     }
-    let values = object([("outputs", unless_empty(outputs_json(state))), ("root_module", tree.into_json())]);
+    let values = object([("outputs", outputs), ("root_module", tree.into_json())]);
     object([("format_version", "1.0".into()), ("terraform_version", TERRAFORM_VERSION.into()), ("values", values)])
 }
 
-/// Schema versions and values, by address and deposed key.
-type Decoded<'a> = BTreeMap<(&'a InstanceAddress, Option<&'a str>), (u64, &'a Value)>;
-
-fn stored_tree<'a>(state: &'a State, decoded: &Decoded<'a>, wanted: fn(&InstanceAddress) -> bool) -> ModuleTree<'a> {
-    let mut tree = ModuleTree::default();
-    for (address, instance) in state.instances.iter().filter(|(address, _)| wanted(address)) {
+/// Each with its deposed key, if it has one.
+fn stored_objects(
+    state: &State,
+) -> impl Iterator<Item = (&InstanceAddress, &ProviderSource, Option<&str>, &StoredObject)> {
+    state.instances.iter().flat_map(|(address, instance)| {
         let deposed = instance.deposed.iter().map(|(key, stored)| (Some(key.as_str()), stored));
-        for (key, stored) in instance.current.iter().map(|stored| (None, stored)).chain(deposed) {
-            let provider = &instance.provider.source;
-            let mut entry = match decoded.get(&(address, key)) {
-                Some((version, value)) => object_json(address, provider, *version, value),
-                None => object_json(address, provider, stored.schema_version, &undecoded(stored)),
-            };
-            let history = [
-                ("depends_on", unless_empty(stored.dependencies.clone())),
-                ("tainted", unless_empty(stored.tainted)),
-                ("deposed_key", key.into()),
-            ];
-            history.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(name, value)| entry[name] = value);
-            tree.add(address, entry);
-        }
-    }
-    tree
+        let objects = instance.current.iter().map(|stored| (None, stored)).chain(deposed);
+        objects.map(move |(key, stored)| (address, &instance.provider.source, key, stored))
+    })
 }
 
-/// An object that no schema has decoded, such as one outside `-target`.
+fn stored_json(
+    address: &InstanceAddress,
+    provider: &ProviderSource,
+    deposed: Option<&str>,
+    stored: &StoredObject,
+    decoded: Option<&Read>,
+) -> Json {
+    let mut entry = match decoded {
+        Some(read) => object_json(address, provider, read.schema.version, &read.value),
+        None => object_json(address, provider, stored.schema_version, &undecoded(stored)),
+    };
+    let history = [
+        ("depends_on", unless_empty(stored.dependencies.clone())),
+        ("tainted", unless_empty(stored.tainted)),
+        ("deposed_key", deposed.into()),
+    ];
+    history.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(name, value)| entry[name] = value);
+    entry
+}
+
+/// An object that no schema has decoded.
 fn undecoded(stored: &StoredObject) -> Value {
     let paths: Vec<_> = stored.sensitive_paths.iter().map(|path| (path.clone(), Marks::SENSITIVE)).collect();
     from_json(&stored.attributes).unwrap_or(Value::NULL).with_marked_paths(&paths)
 }
 
-pub fn output_json(value: &Value) -> Json {
-    let mut output = json!({ "sensitive": value.is_sensitive() });
+pub fn output_json(value: &Value, is_sensitive: bool) -> Json {
+    let mut output = json!({ "sensitive": is_sensitive });
     if value.is_wholly_known() {
         output["type"] = type_to_json(&value.ty());
         output["value"] = to_json(value);

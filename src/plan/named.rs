@@ -44,7 +44,12 @@ impl Walk {
             |error| error.hides_source |= variable.sensitive && error.span.as_ref() == Some(span),
             || self.check_conditions(node, site, Subject::Variable(span), &variable.validations),
         )?;
-        Ok(value)
+        // Validation does not expand `count`, so a module must not be judged by arguments that switch its blocks off.
+        Ok(if self.purpose == Purpose::Validate {
+            Value::unknown(variable.ty()).with_marks(value.marks())
+        } else {
+            value
+        })
     }
 
     fn root_value(&self, variable: &Variable) -> Visited<Value> {

@@ -142,6 +142,13 @@ pub struct InstanceAddress {
     pub key: Key,
 }
 
+impl InstanceAddress {
+    /// The address of its block, with no instance keys.
+    pub fn block(&self) -> String {
+        self.module.calls().map(|call| format!("module.{call}.")).collect::<String>() + &self.resource.to_string()
+    }
+}
+
 /// Terraform's order: shallower modules first.
 impl Ord for InstanceAddress {
     fn cmp(&self, other: &InstanceAddress) -> std::cmp::Ordering {

@@ -21,6 +21,7 @@ mod stack;
 mod state;
 mod syntax;
 mod version;
+mod words;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;

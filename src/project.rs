@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::{Config, Inputs, Mocks, VariableFlag};
 use crate::diag::{Diagnostic, has_errors};
+use crate::explain::{self, Trial};
 use crate::graph::Graph;
 use crate::host::Host;
 use crate::plan::{self, Applied, Console, Plan, PlanOptions, Program, Read};
@@ -30,6 +31,7 @@ pub struct LoadOptions {
 #[derive(Clone)]
 pub struct Project {
     pub(crate) program: Rc<Program>,
+    options: LoadOptions,
 }
 
 impl Project {
@@ -58,6 +60,7 @@ impl Project {
         let workspace = options.workspace.as_deref().unwrap_or("default").into();
         Ok(Project {
             program: Rc::new(Program { host, graph, catalog, inputs, mocks, workspace, warnings: diagnostics }),
+            options: options.clone(),
         })
     }
 
@@ -73,7 +76,8 @@ impl Project {
     /// Validates, and then plans against `prior`.
     pub fn plan(&self, prior: &State, options: &PlanOptions) -> Plan {
         let mut plan = plan::plan(&self.program, prior, options);
-        crate::explain::annotate(&mut plan);
+        let reload = |host| Project::load(host, &self.options).ok().map(|project| project.program);
+        explain::annotate(&mut plan, &Trial { program: &self.program, prior, options, reload: &reload });
         plan
     }
 

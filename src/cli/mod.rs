@@ -5,6 +5,7 @@ mod arguments;
 mod assume;
 mod console;
 mod flags;
+mod graph;
 mod init;
 mod output;
 mod plan;
@@ -14,6 +15,7 @@ mod state;
 mod terminal;
 mod validate;
 mod version;
+mod why;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -45,6 +47,10 @@ struct CommandLine {
 enum Command {
     /// Show the changes that Terraform would make
     Plan(plan::Arguments),
+    /// Explain why a value is unknown, or what happens to an instance
+    Why(why::Arguments),
+    /// Draw the resources and their dependencies, coloured by planned action
+    Graph(graph::Arguments),
     /// Check the configuration, whatever the variables and the state
     Validate(validate::Arguments),
     /// Show a saved plan, or the state
@@ -70,6 +76,8 @@ impl Command {
     fn run(self, context: &Context) -> Outcome {
         match self {
             Command::Plan(arguments) => plan::run(arguments, context),
+            Command::Why(arguments) => why::run(arguments, context),
+            Command::Graph(arguments) => graph::run(arguments, context),
             Command::Validate(arguments) => validate::run(arguments, context),
             Command::Show(arguments) => show::run(arguments, context),
             Command::Console(arguments) => console::run(arguments, context),

@@ -16,6 +16,12 @@ use crate::plan::{Plan, SavedPlan};
 use crate::render;
 use crate::state::{State, is_mock_state_path, write_atomically};
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+}
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -26,6 +32,12 @@ pub struct Arguments {
     /// Print Terraform's stream of JSON events
     #[arg(long)]
     json: bool,
+    /// Print the plan in this form; markdown suits a comment on a pull request
+    #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
+    format: Format,
+    /// Write the suggested moved blocks to this new file
+    #[arg(long, value_name = "FILE")]
+    generate_moved_out: Option<PathBuf>,
     /// Save the plan, for show and apply
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -51,7 +63,13 @@ pub fn run(arguments: Arguments, context: &Context) -> Outcome {
     arguments.out.as_deref().map(check_destination).transpose()?;
     let opened = request.open(context)?;
     let plan = opened.plan(&request.plan);
-    print(&plan, &opened, context);
+    match arguments.format {
+        Format::Text => print(&plan, &opened, context),
+        Format::Markdown => context.terminal.print(&render::plan_markdown(&plan, &opened.prior.origin.to_string())),
+    }
+    if let Some(path) = &arguments.generate_moved_out {
+        write_moved_blocks(&plan, path, context)?;
+    }
     if plan.has_errors() {
         return Ok(ExitCode::FAILURE);
     }
@@ -75,6 +93,25 @@ pub fn print(plan: &Plan, opened: &Opened, context: &Context) {
         terminal.print(&format!("\n{}", render::plan_text(plan, terminal.style)));
         terminal.report(plan.diagnostics());
     }
+}
+
+fn write_moved_blocks(plan: &Plan, path: &Path, context: &Context) -> Outcome<()> {
+    let (blocks, name) = (plan.explanations.moved_blocks(), path.display());
+    if blocks.is_empty() {
+        context.terminal.say("log", &format!("\nNo moved block would help, so {name} was not written."), json!({}));
+        return Ok(());
+    }
+    if path.exists() {
+        return Err(Diagnostic::error(
+            "Target generated file already exists",
+            format!("{name} would be lost. Give another name."),
+        )
+        .into());
+    }
+    write_atomically(path, blocks.as_bytes())
+        .map_err(|error| Diagnostic::error("Failed to write moved blocks", format!("{name}: {error}.")))?;
+    context.terminal.say("log", &format!("\nWrote the moved blocks to: {name}"), json!({}));
+    Ok(())
 }
 
 fn check_destination(path: &Path) -> Outcome<()> {

@@ -72,6 +72,17 @@ impl Address {
         self.resource.as_ref().map(|(_, key)| key).or(self.modules.last().map(|(_, key)| key)).unwrap_or(&Key::None)
     }
 
+    #[must_use]
+    pub fn with_last_key(&self, key: Key) -> Address {
+        let mut address = self.clone();
+        if let Some(last) =
+            address.resource.as_mut().map(|(_, key)| key).or(address.modules.last_mut().map(|(_, key)| key))
+        {
+            *last = key;
+        }
+        address
+    }
+
     /// Whether `-target` with this address selects `instance`. A missing last key stands for every key.
     pub fn contains(&self, instance: &InstanceAddress) -> bool {
         let calls = &instance.module.0[..];

@@ -98,6 +98,10 @@ impl Span {
         Arc::ptr_eq(&self.source, &other.source) && self.start <= other.start && other.end <= self.end
     }
 
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
     /// The file's path from the root module.
     pub fn file(&self) -> &str {
         &self.source.name

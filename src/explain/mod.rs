@@ -1,18 +1,60 @@
-//! Why a value is unknown, why an instance is replaced, and what to change.
+//! Why a value is unknown, why an instance is replaced, and what to change. `docs/json.md` describes the data.
+
+mod chain;
+mod expansion;
+mod fixes;
+mod keys;
+mod lints;
+mod moves;
+mod pairing;
+mod replacement;
+mod shift;
+mod trace;
+mod trial;
+mod why;
+
+use serde::Serialize;
+
+pub use chain::why_unknown;
+pub use replacement::{ChangedAttribute, Replacement};
+pub use trace::{Code, Hop, sources_of};
+pub use trial::Trial;
+pub use why::Why;
 
 use crate::plan::Plan;
 
-pub fn annotate(_: &mut Plan) {}
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Explanations {
+    pub unknown_instances: Vec<expansion::UnknownInstances>,
+    pub data_loss: Vec<replacement::Loss>,
+    /// Root causes, with those that lose data first.
+    pub replacements: Vec<Replacement>,
+    pub moves: Vec<moves::MoveAdvice>,
+}
 
-impl Plan {
-    /// The `-target` addresses to apply first, if the plan failed on a `count` or `for_each` that is not known.
-    pub(crate) fn targets_to_unblock(&self) -> Vec<String> {
-        let findings = self.walk.findings.borrow();
-        let roots = findings.unknown_expansions.iter().flat_map(|unknown| self.walk.origins.roots(&unknown.value));
-        let block = |(_, cause): (_, std::rc::Rc<crate::origin::Cause>)| match &*cause {
-            crate::origin::Cause::Attribute { address, .. } => Some(address.module.qualify(&address.resource)),
-            _ => None,
-        };
-        roots.filter_map(block).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+impl Explanations {
+    pub fn is_empty(&self) -> bool {
+        self.unknown_instances.is_empty()
+            && self.data_loss.is_empty()
+            && self.replacements.is_empty()
+            && self.moves.is_empty()
     }
+
+    /// Every suggested `moved` block, as the text of a file.
+    pub fn moved_blocks(&self) -> String {
+        self.moves.iter().map(|advice| &*advice.moved_blocks).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Fills in the plan's explanations, and adds to its diagnostics.
+pub fn annotate(plan: &mut Plan, trial: &Trial) {
+    plan.explanations = Explanations {
+        unknown_instances: expansion::explain_unknown_instances(plan, trial),
+        data_loss: replacement::losses(plan),
+        replacements: replacement::explain_replacements(plan),
+        moves: moves::advise_moves(plan, trial),
+    };
+    expansion::warn_of_new_environments(plan);
+    lints::warn_of_pitfalls(plan);
+    plan.diagnostics.sort_by_key(|diagnostic| diagnostic.is_error());
 }

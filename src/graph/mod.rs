@@ -1,5 +1,6 @@
 //! The references between a configuration's blocks. The graph is static: a node stands for all its instances.
 
+mod blocks;
 mod build;
 mod cycle;
 mod providers;

@@ -10,15 +10,15 @@ use crate::config::Address;
 #[derive(Clone, Default)]
 pub struct Selection {
     pub targets: Vec<Address>,
-    /// Both are empty with no targets.
-    included: FxHashSet<NodeId>,
+    /// `None` for all.
+    included: Option<FxHashSet<NodeId>>,
     /// Nodes that a target names, of which only the named instances count. Their dependencies count whole.
     named: FxHashSet<NodeId>,
 }
 
 impl Selection {
     pub fn has_node(&self, node: NodeId) -> bool {
-        self.targets.is_empty() || self.included.contains(&node)
+        self.included.as_ref().is_none_or(|included| included.contains(&node))
     }
 
     pub fn has_instance(&self, node: NodeId, address: &InstanceAddress) -> bool {
@@ -55,6 +55,22 @@ impl Graph {
         found
     }
 
+    /// `start` and all that depends on it.
+    pub fn downstream(&self, start: NodeId) -> FxHashSet<NodeId> {
+        let (mut found, mut pending) = (FxHashSet::default(), vec![start]);
+        while let Some(node) = pending.pop() {
+            if found.insert(node) {
+                pending.extend(self.dependents(node));
+            }
+        }
+        found
+    }
+
+    /// Just these nodes, and all that they depend on.
+    pub fn select_nodes(&self, nodes: Vec<NodeId>) -> Selection {
+        Selection { included: Some(self.upstream(nodes, |_| true)), ..Selection::default() }
+    }
+
     /// The resources that a node depends on with no other resource between, in order.
     pub fn nearest_resources(&self, node: NodeId) -> Vec<NodeId> {
         let reached = self.upstream([node], |id| id == node || self.resource(id).is_none());
@@ -85,7 +101,7 @@ impl Graph {
         };
         let covered: Vec<NodeId> = outputs.filter(is_covered).collect();
         included.extend(self.upstream(covered, |_| true));
-        Selection { targets, included, named }
+        Selection { targets, included: Some(included), named }
     }
 
     /// The nodes whose pending changes put off reading a data source: the resources that it names itself, and all

@@ -48,7 +48,7 @@ impl Walk {
         let Some((keyword, expr)) = repeat.argument() else { return Ok(Expansion::Known(vec![Repetition::SINGLE])) };
         let value = self.evaluate(self.site(scope), expr)?;
         let (expanded, index_type) =
-            if keyword == "count" { (count(&value), Type::Number) } else { (for_each(&value), Type::String) };
+            if keyword == "count" { (count(&value), Type::Number) } else { (for_each(&value, expr), Type::String) };
         let block = self.scopes[scope].address.qualify(self.graph().declaration(node).0);
         let summary = format!("Invalid {keyword} argument");
         let mut error = match expanded {
@@ -57,6 +57,7 @@ impl Walk {
                     key: Key::None,
                     index: Value::unknown(index_type),
                     value: Value::dynamic(),
+                    source: None,
                 }]));
             }
             Ok(repetitions) => return Ok(Expansion::Known(repetitions)),
@@ -95,13 +96,7 @@ impl Walk {
         };
         diagnostic.address = Some(block.clone());
         let whole = Value::dynamic().with_origin(value.first_origin());
-        let position = self.diagnostics.borrow().len();
-        self.findings.borrow_mut().unknown_expansions.push(UnknownExpansion {
-            node,
-            scope,
-            value,
-            diagnostic: position,
-        });
+        self.findings.borrow_mut().unknown_expansions.push(UnknownExpansion { node, scope, value });
         self.report_all([diagnostic.at(&expr.span)])?;
         self.guess(GuessKind::NotJudged, block);
         Ok(Expansion::Unjudged(whole))
@@ -144,12 +139,15 @@ fn count(value: &Value) -> Result<Vec<Repetition>, Fault> {
     }
     let count = number.as_i64().and_then(|count| usize::try_from(count).ok()).ok_or_else(invalid)?;
     let marks = value.marks().only(Marks::MOCKED);
-    let repetition =
-        |index| Repetition { key: Key::Index(index), index: Value::from(index).with_marks(marks), value: Value::NULL };
+    let repetition = |index| Repetition {
+        key: Key::Index(index),
+        index: Value::from(index).with_marks(marks),
+        ..Repetition::SINGLE
+    };
     if count > MOST_INSTANCES { Err(Fault::TooMany) } else { Ok((0..count).map(repetition).collect()) }
 }
 
-fn for_each(value: &Value) -> Result<Vec<Repetition>, Fault> {
+fn for_each(value: &Value, expr: &Expr) -> Result<Vec<Repetition>, Fault> {
     let invalid = |detail: &str| Err(Fault::Invalid(detail.into()));
     match (value.kind(), value.ty()) {
         _ if value.is_sensitive() => invalid(
@@ -181,6 +179,7 @@ fn for_each(value: &Value) -> Result<Vec<Repetition>, Fault> {
                     key: Key::from_value(&key)?,
                     index: key.with_marks(value.marks()),
                     value: member.clone().with_marks(value.marks()),
+                    source: Some(expr.clone()),
                 })
             };
             Ok(iterate(value).filter_map(repetition).collect())

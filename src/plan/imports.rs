@@ -51,7 +51,7 @@ impl Walk {
             return self.fail(Diagnostic::error("Invalid for_each argument", detail).at(&expr.span));
         }
         let targets = iterate(&items).map(|(index, value)| {
-            self.import_target(import, &Repetition { key: Key::None, index, value: value.clone() })
+            self.import_target(import, &Repetition { index, value: value.clone(), ..Repetition::SINGLE })
         });
         targets.filter_map(Result::transpose).collect()
     }

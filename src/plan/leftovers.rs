@@ -168,10 +168,6 @@ impl Walk {
     /// With targets, a destroy takes what depends on them instead of what they depend on.
     pub(super) fn plan_destroy(&self) {
         let graph = self.graph();
-        let block = |address: &InstanceAddress| {
-            address.module.calls().map(|call| format!("module.{call}.")).collect::<String>()
-                + &address.resource.to_string()
-        };
         let all: Vec<_> = self
             .stored
             .keys()
@@ -181,7 +177,7 @@ impl Walk {
         let (mut doomed, mut followed): (FxHashSet<_>, FxHashSet<_>) =
             (pending.iter().map(|(_, address, _)| *address).collect(), Default::default());
         while let Some((_, address, _)) = pending.pop().filter(|_| !self.request.selection.targets.is_empty()) {
-            let name = block(address);
+            let name = address.block();
             if followed.insert(name.clone()) {
                 let needs_it = |stored: &StoredInstance| {
                     stored.current.as_ref().is_some_and(|object| object.dependencies.contains(&name))

@@ -10,6 +10,7 @@ mod expansion;
 mod imports;
 mod leftovers;
 mod lifecycle;
+mod lookup;
 mod managed;
 mod moves;
 mod named;
@@ -34,9 +35,10 @@ pub use change::{Action, Change, OutputChange, Reason};
 pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
 pub use console::Console;
 pub use program::Program;
-pub use run::{PlanOptions, plan, validate};
+pub use run::{PlanOptions, expand_without_state, plan, plan_validated, validate};
 pub use saved::SavedPlan;
-pub use walk::Walk;
+pub use scope::{ScopeId, Site, Slot};
+pub use walk::{Status, UnknownExpansion, Walk};
 
 use crate::addr::{InstanceAddress, ProviderSource};
 use crate::config::Config;
@@ -66,6 +68,7 @@ pub struct Plan {
     pub(crate) is_targeted: bool,
     /// Seconds since 1970.
     pub(crate) timestamp: i64,
+    pub(crate) explanations: crate::explain::Explanations,
     pub(crate) walk: Rc<Walk>,
 }
 

@@ -66,9 +66,9 @@ impl Walk {
 
     fn declares(&self, scope: ScopeId, address: &Address, is_instance: bool) -> bool {
         let call = |scope, name| self.module_of(scope).calls.get_index_of(name);
-        let descend = |calls: &[(_, Key)]| {
+        let descend = |calls: &[(simulate_value::Str, Key)]| {
             calls.iter().try_fold(scope, |scope, (name, key)| {
-                self.child_scope(scope, self.module_of(scope).calls.get_index_of(name as &simulate_value::Str)?, key)
+                self.child_scope(scope, self.module_of(scope).calls.get_index_of(name)?, key)
             })
         };
         let found = match (&address.resource, address.modules.split_last()) {

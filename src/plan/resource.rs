@@ -140,6 +140,9 @@ impl Walk {
                 findings.pending.insert(node);
             }
         }
+        if change.deposed.is_none() {
+            findings.change_positions.insert(change.address.clone(), findings.changes.len());
+        }
         findings.changes.push(change);
     }
 }

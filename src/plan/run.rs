@@ -12,7 +12,7 @@ use super::{Action, OutputChange, Plan, Program};
 use crate::addr::{Key, Mode};
 use crate::config::{Address, Repeat};
 use crate::diag::{Diagnostic, has_errors};
-use crate::graph::Item;
+use crate::graph::{Item, NodeId};
 use crate::state::State;
 
 /// What a plan is to cover.
@@ -43,19 +43,18 @@ pub fn plan(program: &Rc<Program>, prior: &State, options: &PlanOptions) -> Plan
     if !has_errors(&diagnostics) {
         diagnostics.extend(validate(program));
     }
-    plan_validated(program, prior, options, &[], diagnostics)
+    plan_validated(program, prior, options, diagnostics)
 }
 
-/// Plans, unless `diagnostics` holds an error already. `extra_moves` count as if they were written down.
+/// Plans, unless `diagnostics` holds an error already.
 pub fn plan_validated(
     program: &Rc<Program>,
     prior: &State,
     options: &PlanOptions,
-    extra_moves: &[Move],
     mut diagnostics: Vec<Diagnostic>,
 ) -> Plan {
     let config = &program.graph.config;
-    let moves = [&Move::all_in(config), extra_moves].concat();
+    let moves = Move::all_in(config);
     check_removed(config, &mut diagnostics);
     let mut walk = Walk::new(program, Purpose::Plan, request(program, prior, options, &moves, &mut diagnostics));
     let may_start = !has_errors(&diagnostics);
@@ -73,6 +72,14 @@ pub fn plan_validated(
         walk.plan_removed_outputs(options.destroy);
     }
     conclude(walk, options)
+}
+
+/// A walk of `nodes` and what they depend on, as in an environment where nothing exists yet.
+pub fn expand_without_state(program: &Rc<Program>, nodes: Vec<NodeId>) -> Option<Walk> {
+    let selection = program.graph.select_nodes(Some(nodes).filter(|nodes| !nodes.is_empty())?);
+    let mut walk = Walk::new(program, Purpose::Plan, Request { selection, ..Request::default() });
+    walk.run();
+    Some(walk)
 }
 
 fn request(
@@ -166,6 +173,7 @@ fn conclude(walk: Walk, options: &PlanOptions) -> Plan {
         |id: &usize| walk.statuses[*id] == Status::Blocked && matches!(graph.node(*id).item, Item::Resource(_));
     let diagnostics = tidy(walk.diagnostics.borrow().clone());
     Plan {
+        explanations: Default::default(),
         changes,
         outputs,
         checks,

@@ -12,7 +12,7 @@ use crate::diag::{Diagnostic, Span, did_you_mean};
 use crate::eval::Scope;
 use crate::graph::{Item, Referent, items, offset};
 use crate::provider::functions;
-use crate::syntax::{Reference, Step};
+use crate::syntax::{Expr, Reference, Step};
 
 /// A position in [`Walk::scopes`]. The root is 0.
 pub type ScopeId = usize;
@@ -24,10 +24,12 @@ pub struct Repetition {
     /// `count.index` or `each.key`, which is unknown in the static pass.
     pub index: Value,
     pub value: Value,
+    /// The `for_each` that it comes from.
+    pub source: Option<Expr>,
 }
 
 impl Repetition {
-    pub const SINGLE: Repetition = Repetition { key: Key::None, index: Value::NULL, value: Value::NULL };
+    pub const SINGLE: Repetition = Repetition { key: Key::None, index: Value::NULL, value: Value::NULL, source: None };
 }
 
 pub enum Slot {

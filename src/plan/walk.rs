@@ -60,18 +60,19 @@ pub struct Request {
 }
 
 /// A `count` or `for_each` that is not known.
+#[derive(Clone)]
 pub struct UnknownExpansion {
     pub node: NodeId,
     pub scope: ScopeId,
     pub value: Value,
-    /// The position of its diagnostic.
-    pub diagnostic: usize,
 }
 
 /// What a walk finds.
 #[derive(Default)]
 pub struct Findings {
     pub changes: Vec<Change>,
+    /// The position in `changes` of each current object's change.
+    pub change_positions: FxHashMap<InstanceAddress, usize>,
     /// The positions in `changes` of each resource block's changes, by module instance.
     pub changes_by_block: FxHashMap<(NodeId, Option<ScopeId>), Vec<usize>>,
     /// The resource nodes, and the ends of the module calls, that have something to do at apply.

@@ -47,6 +47,11 @@ pub fn with_pack(
     Ok(Some(Rc::new(packed::Packed { pack, rules })))
 }
 
+/// What kind of store a resource type is, if destroying one loses data.
+pub fn data_held_by(source: &ProviderSource, type_name: &str) -> Option<&'static str> {
+    if &*source.name == "aws" { aws::stateful::data_held_by(type_name) } else { None }
+}
+
 /// A provider's complaint. The walk finds its place in the source.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {

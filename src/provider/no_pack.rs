@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 use simulate_value::json::from_json;
-use simulate_value::{Kind, Type, Value, convert};
+use simulate_value::{Kind, Str, Type, Value, convert};
 
 use super::built_in::repeatable_id;
 use super::{
@@ -70,12 +70,8 @@ impl Provider for NoPack {
 
     fn plan(&self, request: &PlanRequest) -> Outcome<Planned> {
         let PlanRequest { prior, config, .. } = request;
-        let is_edit = |(name, value): &&(_, Value)| {
-            if prior.is_null() {
-                !value.is_null()
-            } else {
-                !is_stored(value, prior.get_or_null(name as &simulate_value::Str))
-            }
+        let is_edit = |(name, value): &&(Str, Value)| {
+            if prior.is_null() { !value.is_null() } else { !is_stored(value, prior.get_or_null(name)) }
         };
         let edits: Vec<_> = config.entries().iter().filter(is_edit).cloned().collect();
         let replacement_unjudged = !prior.is_null() && !edits.is_empty();

@@ -4,18 +4,24 @@ mod change;
 mod conditions;
 mod diagnostic;
 mod diff;
+mod explanation;
+mod graph;
 mod guesses;
 mod json;
+mod markdown;
 mod plan;
 mod state;
 mod style;
 mod tally;
 
 pub use diagnostic::diagnostic_text;
+pub use explanation::why_text;
+pub use graph::{graph_dot, graph_mermaid};
 pub use json::{
     diagnostic_event, diagnostic_json, info_event, outputs_json, plan_events, plan_json, state_json, validate_json,
     version_event,
 };
+pub use markdown::plan_markdown;
 pub use plan::plan_text;
 pub use state::{object_text, outputs_text};
 pub use style::{Style, without_colour};

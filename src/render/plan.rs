@@ -3,6 +3,7 @@
 use super::change::{change_text, symbol};
 use super::conditions::conditions_text;
 use super::diff::{Diff, Layout, assignment, attribute_name};
+use super::explanation::explanations_text;
 use super::guesses::guesses_text;
 use super::style::{Ink, Style, visible};
 use super::tally::Tally;
@@ -19,18 +20,21 @@ const LEGEND: [(Action, &str); 6] = [
 
 /// All of the plan but its diagnostics, ending in a line break.
 pub fn plan_text(plan: &Plan, style: Style) -> String {
-    let (resources, outputs) = (resources_text(plan, style), outputs_text(plan, style));
-    let verdict = if resources.is_empty() { verdict(plan, style) } else { String::new() };
     let sections = [
-        resources,
-        outputs,
-        verdict,
-        // Explanations belong here: after what Terraform prints, and before the conditions.
+        diff_text(plan, style),
+        explanations_text(&plan.explanations, style),
         conditions_text(plan, style),
         unplanned_text(plan, style),
         guesses_text(&plan.guesses, style),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// What Terraform itself prints.
+pub fn diff_text(plan: &Plan, style: Style) -> String {
+    let (resources, outputs) = (resources_text(plan, style), outputs_text(plan, style));
+    let verdict = if resources.is_empty() { verdict(plan, style) } else { String::new() };
+    [resources, outputs, verdict].into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 fn resources_text(plan: &Plan, style: Style) -> String {

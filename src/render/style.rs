@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+pub use crate::words::{counted, listed};
+
 /// How text for people is dressed.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -84,17 +86,4 @@ pub fn wrap(text: &str, width: usize) -> String {
         wrapped.push('\n');
     }
     wrapped
-}
-
-/// `1 block`, `2 blocks`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// `a, b, c`; of a long list, the first few and a count of the rest.
-pub fn listed(items: &[impl Display]) -> String {
-    const MOST: usize = 6;
-    let shown: Vec<String> = items.iter().take(MOST).map(ToString::to_string).collect();
-    let rest = if items.len() > MOST { format!(" and {} more", items.len() - MOST) } else { String::new() };
-    shown.join(", ") + &rest
 }

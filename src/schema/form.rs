@@ -92,9 +92,37 @@ impl Form {
         self.arguments.iter().find(|argument| &*argument.name == name)
     }
 
+    /// Whether an argument or a block named `name` is written.
+    pub fn sets(&self, name: &str) -> bool {
+        self.argument(name).is_some() || self.blocks.iter().any(|block| &*block.name == name)
+    }
+
+    /// Every expression, at any depth of blocks.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let nested = self
+            .blocks
+            .iter()
+            .flat_map(|block| block.dynamic.iter().map(|dynamic| &dynamic.for_each).chain(block.form.expressions()));
+        self.arguments.iter().map(|argument| &argument.value).chain(nested).collect()
+    }
+
     pub fn for_each_reference<'a>(&'a self, bound: &mut Vec<Str>, visit: &mut dyn FnMut(&'a Expr, &'a Reference)) {
-        self.arguments.iter().for_each(|argument| argument.value.for_each_reference(bound, visit));
-        for block in &self.blocks {
+        self.for_each_reference_in(None, bound, visit);
+    }
+
+    /// With `only`, just the references in the argument or the blocks of that name.
+    pub fn for_each_reference_in<'a>(
+        &'a self,
+        only: Option<&str>,
+        bound: &mut Vec<Str>,
+        visit: &mut dyn FnMut(&'a Expr, &'a Reference),
+    ) {
+        let is_wanted = |name: &str| only.is_none_or(|only| only == name);
+        self.arguments
+            .iter()
+            .filter(|a| is_wanted(&a.name))
+            .for_each(|argument| argument.value.for_each_reference(bound, visit));
+        for block in self.blocks.iter().filter(|block| is_wanted(&block.name)) {
             let outer = bound.len();
             if let Some(dynamic) = &block.dynamic {
                 dynamic.for_each.for_each_reference(bound, visit);

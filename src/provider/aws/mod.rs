@@ -6,6 +6,7 @@ mod configure;
 mod data;
 mod mock;
 mod rules;
+pub mod stateful;
 
 use std::rc::Rc;
 

@@ -51,6 +51,9 @@ pub fn plan_events(plan: &Plan) -> Vec<Json> {
         let outputs = plan.outputs.iter().map(|output| (&*output.name, planned_output(output))).collect();
         events.push(info("outputs", format!("Outputs: {}", plan.outputs.len()), "outputs", outputs));
     }
+    if !plan.explanations.is_empty() {
+        events.push(info("explanations", "Explanations".into(), "explanations", json!(plan.explanations)));
+    }
     events.extend(plan.diagnostics.iter().map(|diagnostic| diagnostic_event(diagnostic, plan.timestamp)));
     events
 }

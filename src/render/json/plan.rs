@@ -137,6 +137,7 @@ fn additions(plan: &Plan) -> Json {
         "mocked_attributes": mocked.map(|(change, names)| (change.address(), json!(names))).collect::<Json>(),
         "replacement_unjudged": unjudged.map(Change::address).collect::<Json>(),
         "unplanned": plan.unplanned,
+        "explanations": plan.explanations,
     })
 }
 

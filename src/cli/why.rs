@@ -1,0 +1,28 @@
+//! `simulate why`
+
+use std::process::ExitCode;
+
+use super::flags::PlanFlags;
+use super::{Context, Outcome};
+use crate::render;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An instance, resource, module or attribute, or var.NAME, local.NAME or output.NAME, perhaps inside a module
+    address: String,
+    #[command(flatten)]
+    flags: PlanFlags,
+    /// Print the explanation as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, context: &Context) -> Outcome {
+    let request = arguments.flags.request(context)?;
+    let why = request.open(context)?.plan(&request.plan).why(&arguments.address)?;
+    match arguments.json {
+        true => context.terminal.line(serde_json::json!(why)),
+        false => context.terminal.print(&render::why_text(&why)),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,266 @@
+//! Ways to make a `count` or `for_each` known. Each is tried before it is offered.
+
+use std::cell::{Cell, OnceCell};
+use std::fmt;
+use std::rc::Rc;
+
+use serde::Serialize;
+use simulate_value::{Str, Value};
+
+use super::chain::Trail;
+use super::trace::attribute_step;
+use super::trial::{Edit, Trial};
+use crate::addr::Mode;
+use crate::diag::{Source, Span, has_errors};
+use crate::graph::{Item, NodeId};
+use crate::origin::{Cause, Wait};
+use crate::plan::{self, Plan, UnknownExpansion, Walk};
+use crate::syntax::{Expr, ExprKind, parse_expression};
+use crate::words::shell_word;
+
+/// Each trial is a whole plan, so one run makes only so many.
+const MOST_TRIALS: usize = 12;
+const MOST_ROUNDS: usize = 6;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fix {
+    /// `known_attribute`, `index_keys`, `remove_depends_on` or `target`.
+    pub kind: &'static str,
+    pub description: String,
+    pub edits: Vec<FixEdit>,
+    pub commands: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FixEdit {
+    pub file: String,
+    pub line: usize,
+    pub old: String,
+    pub new: String,
+}
+
+impl FixEdit {
+    pub fn of((span, new): &Edit) -> FixEdit {
+        FixEdit { file: span.file().into(), line: span.start().line, old: span.text().into(), new: new.clone() }
+    }
+}
+
+impl fmt::Display for FixEdit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let place = format!("{}:{}", self.file, self.line);
+        write!(f, "  {place}  - {}", one_line(&self.old))?;
+        if self.new.is_empty() {
+            Ok(())
+        } else {
+            write!(f, "\n  {}  + {}", " ".repeat(place.chars().count()), one_line(&self.new))
+        }
+    }
+}
+
+impl fmt::Display for Fix {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.description)?;
+        self.edits.iter().try_for_each(|edit| write!(f, "\n{edit}"))?;
+        self.commands.iter().try_for_each(|command| write!(f, "\n  {command}"))
+    }
+}
+
+/// The `-target` rounds after which the whole plan succeeds.
+struct Rounds {
+    targets: Vec<Vec<String>>,
+    is_complete: bool,
+    /// After the first round, when the attributes that were unknown have values.
+    first_apply: Option<Rc<Walk>>,
+}
+
+pub struct Fixer<'a> {
+    trial: &'a Trial<'a>,
+    plan: &'a Plan,
+    rounds: OnceCell<Rounds>,
+    trials: Cell<usize>,
+}
+
+impl<'a> Fixer<'a> {
+    pub fn new(trial: &'a Trial<'a>, plan: &'a Plan) -> Fixer<'a> {
+        Fixer { trial, plan, rounds: OnceCell::new(), trials: Cell::new(0) }
+    }
+
+    pub fn fixes(&self, unknown: &UnknownExpansion, expr: &Expr, trails: &[Trail]) -> Vec<Fix> {
+        let in_code = (self.without_depends_on(unknown.node, trails))
+            .or_else(|| self.known_attributes(unknown.node, trails))
+            .or_else(|| self.index_keys(unknown, expr));
+        let targeted = self.targeted_applies(in_code.is_some());
+        in_code.into_iter().chain(targeted).collect()
+    }
+
+    /// Whether the block is planned after `edits`, with no error of a new kind.
+    fn works(&self, node: NodeId, edits: &[Edit]) -> bool {
+        if edits.is_empty() || self.trials.replace(self.trials.get() + 1) >= MOST_TRIALS {
+            return false;
+        }
+        self.trial.plan_edited(edits, "").is_some_and(|tried| {
+            let is_old = |summary: &String| self.plan.diagnostics.iter().any(|old| old.summary == *summary);
+            tried.walk.statuses.get(node) == Some(&plan::Status::Done)
+                && tried.diagnostics.iter().all(|d| !d.is_error() || is_old(&d.summary))
+        })
+    }
+
+    fn offer(&self, node: NodeId, kind: &'static str, description: String, edits: &[Edit]) -> Option<Fix> {
+        self.works(node, edits).then(|| Fix {
+            kind,
+            description,
+            edits: edits.iter().map(FixEdit::of).collect(),
+            commands: Vec::new(),
+        })
+    }
+
+    fn without_depends_on(&self, node: NodeId, trails: &[Trail]) -> Option<Fix> {
+        let entry = |expr: &Expr| {
+            let after = &expr.span.source().text()[expr.span.end().byte..];
+            let comma = after.trim_start().strip_prefix(',').map_or(0, |rest| after.len() - rest.len());
+            (Span::new(expr.span.source(), expr.span.start().byte, expr.span.end().byte + comma), String::new())
+        };
+        let mut edits: Vec<Edit> = trails.iter().flat_map(|trail| &trail.deferring).map(entry).collect();
+        edits.dedup();
+        let description = "depends_on is the cause, because it puts off reading a data source. If that needs no waiting, the plan works without it:";
+        self.offer(node, "remove_depends_on", description.into(), &edits)
+    }
+
+    /// An argument that turns out, in a mock apply, to be the same as the attribute that is waited for.
+    fn known_attributes(&self, node: NodeId, trails: &[Trail]) -> Option<Fix> {
+        let (mut edits, mut names) = (Vec::new(), Vec::new());
+        for trail in trails {
+            let hop = trail.hops.last()?;
+            let ((address, path), applied) = hop.resource.as_ref().zip(self.rounds().first_apply.as_ref())?;
+            let (before, after) = (self.plan.walk.change_of(address)?.after, applied.object_of(address)?);
+            let is_twin = |(name, value): &&(Str, Value)| {
+                !value.is_null()
+                    && value.is_wholly_known()
+                    && after.get(name).map(Value::unmarked) == after.at(path).map(Value::unmarked)
+            };
+            let (twin, _) = before.entries().iter().find(is_twin)?;
+            let steps = &hop.reference.reference()?.steps;
+            let step = attribute_step(steps.get(1 + usize::from(address.resource.mode != Mode::Managed)..)?)?;
+            let (whole, start) = (&hop.reference.span, step.span.start().byte - hop.reference.span.start().byte);
+            edits.push((
+                whole.clone(),
+                format!("{}.{twin}{}", &whole.text()[..start], &whole.text()[start + step.span.text().len()..]),
+            ));
+            names.push(format!("{address}.{twin}"));
+        }
+        let description =
+            format!("To fix it, use {}, which is known at plan time and comes out the same:", names.join(" and "));
+        self.offer(node, "known_attribute", description, &edits)
+    }
+
+    fn index_keys(&self, unknown: &UnknownExpansion, expr: &Expr) -> Option<Fix> {
+        let walk = &self.plan.walk;
+        let collapsed = walk.origins.ancestry(&unknown.value).into_iter().find_map(|(_, cause)| match &*cause {
+            Cause::Entries { span, .. } => Some(span.clone()),
+            _ => None,
+        });
+        let span = collapsed.unwrap_or_else(|| expr.span.clone());
+        let parsed = parse_expression(&Source::new("", span.text())).ok()?;
+        let rewritten = match &*parsed.kind {
+            ExprKind::For(each) if each.key.is_some() && !each.groups => {
+                let index =
+                    each.key_name.as_deref().unwrap_or(if &*each.value_name == "index" { "i" } else { "index" });
+                let filter = each
+                    .condition
+                    .as_ref()
+                    .map(|condition| format!(" if {}", condition.span.text()))
+                    .unwrap_or_default();
+                format!(
+                    "{{ for {index}, {} in {} : {index} => {}{filter} }}",
+                    each.value_name,
+                    each.collection.span.text(),
+                    each.value.span.text()
+                )
+            }
+            ExprKind::Call(call) if &*call.name == "toset" => {
+                format!("{{ for index, value in {} : index => value }}", call.arguments.first()?.span.text())
+            }
+            _ => return None,
+        };
+        // The old key is gone. Only a set has it again as its value.
+        let key_uses = each_key_uses(walk, unknown.node);
+        if !key_uses.is_empty() && matches!(*parsed.kind, ExprKind::For(_)) {
+            return None;
+        }
+        let edits: Vec<Edit> =
+            [(span, rewritten)].into_iter().chain(key_uses.into_iter().map(|at| (at, "each.value".into()))).collect();
+        let description = "To fix it, take the keys from positions or names, and keep what is unknown in the values. Names are safer if the list may be reordered:";
+        self.offer(unknown.node, "index_keys", description.into(), &edits)
+    }
+
+    fn targeted_applies(&self, is_alternative: bool) -> Option<Fix> {
+        let rounds = Some(self.rounds()).filter(|rounds| rounds.is_complete)?;
+        let command = |targets: &Vec<String>| {
+            targets.iter().fold("terraform apply".to_string(), |line, t| {
+                format!("{line} {}", shell_word(&format!("-target={t}")))
+            })
+        };
+        let commands: Vec<String> = rounds.targets.iter().map(command).chain([command(&Vec::new())]).collect();
+        let opening = if is_alternative { "Or leave the code as it is, and create" } else { "To get past it, create" };
+        let description = format!("{opening} what it waits for first. That takes {} applies:", commands.len());
+        Some(Fix { kind: "target", description, edits: Vec::new(), commands })
+    }
+
+    fn rounds(&self) -> &Rounds {
+        self.rounds.get_or_init(|| {
+            let mut rounds = Rounds { targets: Vec::new(), is_complete: false, first_apply: None };
+            let (mut state, mut targets) = (self.trial.prior.clone(), self.plan.targets_to_unblock());
+            while !targets.is_empty() && rounds.targets.len() < MOST_ROUNDS && rounds.targets.last() != Some(&targets) {
+                let applied = plan::apply(self.trial.program, &self.trial.plan_again(&state, &targets));
+                if has_errors(&applied.diagnostics) {
+                    break;
+                }
+                rounds.first_apply.get_or_insert(applied.walk);
+                state = applied.state;
+                let rest = self.trial.plan_again(&state, &self.trial.options.targets);
+                rounds.is_complete = !rest.has_errors();
+                rounds.targets.push(std::mem::replace(&mut targets, rest.targets_to_unblock()));
+            }
+            rounds
+        })
+    }
+}
+
+fn each_key_uses(walk: &Walk, node: NodeId) -> Vec<Span> {
+    let references = walk.graph().instance_references(node).into_iter();
+    references.filter(|expr| expr.span.text() == "each.key").map(|expr| expr.span.clone()).collect()
+}
+
+impl Plan {
+    /// The `-target` addresses to apply first, if the plan failed on a `count` or `for_each` that is not known.
+    /// A data source stands for the resources that its read waits for.
+    pub(crate) fn targets_to_unblock(&self) -> Vec<String> {
+        let (walk, graph) = (&self.walk, self.walk.graph());
+        let mut targets = indexmap::IndexSet::new();
+        for (_, cause) in
+            walk.findings.borrow().unknown_expansions.iter().flat_map(|unknown| walk.origins.roots(&unknown.value))
+        {
+            match &*cause {
+                Cause::Attribute { address, wait: Wait::Apply, .. } => {
+                    drop(targets.insert(address.module.qualify(&address.resource)))
+                }
+                Cause::Attribute { address, wait: Wait::DeferredRead, .. } => {
+                    let mut upstream =
+                        Vec::from_iter(graph.upstream(graph.find_resource(&(&**address).into()), |_| true));
+                    upstream.retain(|node| {
+                        matches!(graph.node(*node).item, Item::Resource(_))
+                            && walk.findings.borrow().pending.contains(node)
+                    });
+                    upstream.sort();
+                    targets.extend(upstream.into_iter().flat_map(|node| {
+                        let scopes = walk.scopes_by_module[graph.node(node).module].iter();
+                        scopes.map(move |scope| walk.scopes[*scope].address.qualify(graph.declaration(node).0))
+                    }));
+                }
+                _ => {}
+            }
+        }
+        targets.into_iter().collect()
+    }
+}

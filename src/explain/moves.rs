@@ -1,0 +1,122 @@
+//! The `moved` blocks that keep renamed or shifted objects, checked by planning with them.
+
+use hcl::expr::{Traversal, TraversalOperator, Variable};
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::fixes::FixEdit;
+use super::pairing::{Pair, find_pairs};
+use super::shift::shift_advice;
+use super::trial::{Edit, Trial};
+use crate::addr::Key;
+use crate::config::Address;
+use crate::plan::{Action, Plan};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct MoveAdvice {
+    /// `rename` or `shift`.
+    pub kind: &'static str,
+    pub description: String,
+    /// For a shift, the `for_each` to write first.
+    pub edits: Vec<FixEdit>,
+    /// The blocks, for the root module.
+    pub moved_blocks: String,
+    /// How many fewer objects are destroyed, replaced or rewritten.
+    pub objects_spared: usize,
+}
+
+pub fn advise_moves(plan: &Plan, trial: &Trial) -> Vec<MoveAdvice> {
+    if plan.is_destroy || plan.is_targeted || plan.prior.instances.is_empty() {
+        return Vec::new();
+    }
+    let pairs = find_pairs(plan);
+    let (renames, shifts): (Vec<Pair>, Vec<Pair>) = pairs.into_iter().partition(|pair| {
+        plan.change_at(&pair.from).is_some_and(|c| c.action == Action::Delete)
+            && plan.change_at(&pair.to).is_some_and(|c| c.action == Action::Create)
+    });
+    rename_advice(plan, trial, renames).into_iter().chain(shift_advice(plan, trial, &shifts)).collect()
+}
+
+fn rename_advice(plan: &Plan, trial: &Trial, mut pairs: Vec<Pair>) -> Option<MoveAdvice> {
+    let exact = |pairs: &[Pair]| {
+        pairs.iter().map(|pair| (Address::from(&pair.from), Address::from(&pair.to))).collect::<Vec<_>>()
+    };
+    // A pair that would be replaced all the same is not worth a block.
+    let tried = trial.plan_edited(&[], &moved_blocks(&exact(Some(&pairs).filter(|pairs| !pairs.is_empty())?))?)?;
+    pairs.retain(|pair| {
+        tried.change_at(&pair.to).is_some_and(|change| matches!(change.action, Action::NoOp | Action::Update))
+    });
+    let broad: Vec<_> = pairs.iter().map(broadest).collect::<IndexSet<_>>().into_iter().collect();
+    let [broad, exact] = [broad, exact(&pairs)].map(|moves| verified(plan, trial, &[], &moves));
+    let (moved_blocks, objects_spared) = [exact?].into_iter().chain(broad).max_by_key(|(_, spared)| *spared)?;
+    let Pair { from, to } = pairs.first()?;
+    let others = if pairs.len() > 1 { format!(", and so do {} more", pairs.len() - 1) } else { String::new() };
+    let description = format!(
+        "{from} is destroyed, and looks like the new {to}{others}. To keep the objects, add this to the root module:"
+    );
+    Some(MoveAdvice { kind: "rename", description, edits: Vec::new(), moved_blocks, objects_spared })
+}
+
+/// The move of a whole module or resource that would include this one.
+fn broadest(pair: &Pair) -> (Address, Address) {
+    let (mut from, mut to) = (Address::from(&pair.from), Address::from(&pair.to));
+    if from.resource == to.resource && !from.modules.is_empty() && !to.modules.is_empty() {
+        (from.resource, to.resource) = (None, None);
+        while from.modules.len().min(to.modules.len()) > 1 && from.modules.last() == to.modules.last() {
+            from.modules.pop();
+            to.modules.pop();
+        }
+    }
+    if from.last_key() == to.last_key() {
+        (from, to) = (from.with_last_key(Key::None), to.with_last_key(Key::None));
+    }
+    (from, to)
+}
+
+/// The blocks and how many objects they spare, if they spare any and cause no error.
+pub fn verified(plan: &Plan, trial: &Trial, edits: &[Edit], moves: &[(Address, Address)]) -> Option<(String, usize)> {
+    let blocks = moved_blocks(moves).filter(|_| !moves.is_empty())?;
+    let tried = trial.plan_edited(edits, &blocks)?;
+    let errors = |plan: &Plan| plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    let count =
+        |plan: &Plan, is_harm: fn(Action) -> bool| plan.changes.iter().filter(|change| is_harm(change.action)).count();
+    let spared = |is_harm| count(plan, is_harm).checked_sub(count(&tried, is_harm));
+    let destroyed = spared(|action| action.is_replace() || action == Action::Delete)?;
+    let spared = if destroyed > 0 { destroyed } else { spared(|action| action == Action::Update)? };
+    let is_planned = tried.changes.iter().any(|change| change.previous_address.is_some());
+    (spared > 0 && errors(&tried) <= errors(plan) && tried.unplanned.len() <= plan.unplanned.len() && is_planned)
+        .then_some((blocks, spared))
+}
+
+fn moved_blocks(moves: &[(Address, Address)]) -> Option<String> {
+    let block = |(from, to): &(Address, Address)| {
+        Some(
+            hcl::Block::builder("moved")
+                .add_attribute(("from", traversal(from)?))
+                .add_attribute(("to", traversal(to)?))
+                .build(),
+        )
+    };
+    let text = hcl::format::to_string(&moves.iter().map(block).collect::<Option<hcl::Body>>()?).ok()?;
+    // As terraform fmt would have it.
+    Some(text.replace("\n  to = ", "\n  to   = "))
+}
+
+fn traversal(address: &Address) -> Option<Traversal> {
+    let calls = address.modules.iter().flat_map(|(name, key)| [("module", &Key::None), (&**name, key)]);
+    let resource = address
+        .resource
+        .iter()
+        .flat_map(|(resource, key)| [(&*resource.type_name, &Key::None), (&*resource.name, key)]);
+    let mut parts = calls.chain(resource);
+    let (root, mut operators) = (Variable::new(parts.next()?.0).ok()?, Vec::new());
+    for (name, key) in parts {
+        operators.push(TraversalOperator::GetAttr(hcl::Identifier::new(name).ok()?));
+        operators.extend(match key {
+            Key::None => None,
+            Key::Index(index) => Some(TraversalOperator::Index((*index as u64).into())),
+            Key::Name(name) => Some(TraversalOperator::Index(name.to_string().into())),
+        });
+    }
+    Some(Traversal::new(root, operators))
+}

@@ -1,0 +1,221 @@
+//! `simulate why`: all that the plan knows about one address.
+
+use serde::Serialize;
+use simulate_value::{Path, Step, Str, Value};
+
+use super::chain::{Chain, ChainStep, deferral, distinct_roots, trail};
+use super::expansion::UnknownInstances;
+use super::keys::spell;
+use super::replacement::{self, ChangedAttribute, Replacement, changed_attribute};
+use super::trace::Code;
+use crate::addr::Key;
+use crate::config::Address;
+use crate::diag::{Diagnostic, Source, Span, did_you_mean};
+use crate::eval::Evaluator;
+use crate::graph::{Item, Referent};
+use crate::plan::{Action, Change, Plan, ScopeId, Status};
+use crate::syntax::{Expr, ExprKind, Reference, parse_expression};
+
+const MOST_CHAINS: usize = 20;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Why {
+    pub address: String,
+    /// For a variable, local, output or attribute: as the console prints it.
+    pub value: Option<String>,
+    /// For an unknown string: its known parts written out, and the others named.
+    pub shape: Option<String>,
+    /// To each thing that an unknown value waits for; or, for a known one, to where it is set.
+    pub chains: Vec<Chain>,
+    pub instances: Vec<InstanceWhy>,
+    /// The `count` and `for_each` arguments that keep it from being planned.
+    pub blocked_by: Vec<UnknownInstances>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct InstanceWhy {
+    pub address: String,
+    /// What happens and why, as the end of a sentence.
+    pub outcome: String,
+    pub replacement: Option<Replacement>,
+    /// For an update, each argument that changes.
+    pub updates: Vec<ChangedAttribute>,
+    /// For a read that is put off, the chain to the unknown argument.
+    pub chain: Option<Chain>,
+}
+
+impl Plan {
+    pub(crate) fn why(&self, address: &str) -> Result<Why, Vec<Diagnostic>> {
+        let expr = parse_expression(&Source::new("<address>", address))?;
+        let mut why = Why { address: address.into(), ..Why::default() };
+        if let Ok(target) = Address::from_expr(&expr) {
+            why.instances = self
+                .changes
+                .iter()
+                .filter(|change| target.contains(&change.address))
+                .map(|change| self.why_instance(change))
+                .collect();
+            why.blocked_by = self.blockers(self.walk.graph().find_resource(&target));
+            if !why.instances.is_empty() || !why.blocked_by.is_empty() {
+                return Ok(why);
+            }
+        }
+        let (scope, inner) = self.innermost_scope(&expr).map_err(|error| vec![error])?;
+        let (code, span, item) = self.definition(scope, &inner)?;
+        let (walk, site) = (&self.walk, code.site());
+        let node = item.map(|item| walk.graph().id(walk.scopes[scope].module, item));
+        if node.is_some_and(|node| walk.statuses[node] != Status::Done) {
+            why.blocked_by = self.blockers(node);
+            let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).cloned();
+            let unplanned = Diagnostic::error("Not planned", format!("The plan did not get as far as {address}."));
+            return if why.blocked_by.is_empty() { Err(errors.chain([unplanned]).collect()) } else { Ok(why) };
+        }
+        let value = match (&code, item) {
+            (_, Some(output @ Item::Output(_))) => walk.value_of(scope, output),
+            _ => {
+                let mut evaluator = Evaluator::new(&walk.runtime, &site);
+                evaluator.try_evaluate(&inner).ok_or(evaluator.diagnostics)?
+            }
+        };
+        why.chains = distinct_roots(walk, &value)
+            .into_iter()
+            .take(MOST_CHAINS)
+            .map(|(root, _)| trail(&code, (address, &span), &value, root).chain)
+            .collect();
+        if value.is_wholly_known() {
+            let hops = code.sources_of(&value).into_iter().map(|hop| ChainStep::new(hop.name, &hop.span, ""));
+            why.chains.push(Chain([ChainStep::new(address, &span, "")].into_iter().chain(hops).collect()));
+        }
+        // The address that was asked for stands in no file.
+        why.chains.iter_mut().for_each(|chain| chain.0.retain(|step| step.file != "<address>"));
+        why.chains.retain(|chain| !chain.0.is_empty());
+        let is_template = value.as_unknown().is_some_and(|unknown| unknown.ty == simulate_value::Type::String);
+        why.shape = is_template.then(|| format!("\"{}\"", spell(&walk.origins, &value, 0)));
+        why.value = Some(format!("{value:#}"));
+        Ok(why)
+    }
+
+    fn blockers(&self, node: Option<usize>) -> Vec<UnknownInstances> {
+        let (graph, upstream) = (self.walk.graph(), self.walk.graph().upstream(node, |_| true));
+        let findings = self.walk.findings.borrow();
+        let blocking = findings.unknown_expansions.iter().filter(|unknown| upstream.contains(&unknown.node));
+        let names: Vec<String> = blocking
+            .map(|unknown| self.walk.scopes[unknown.scope].address.qualify(graph.declaration(unknown.node).0))
+            .collect();
+        self.explanations.unknown_instances.iter().filter(|unknown| names.contains(&unknown.address)).cloned().collect()
+    }
+
+    /// Takes `module.a["x"].` off the front for as long as something other than an output follows it.
+    fn innermost_scope(&self, expr: &Expr) -> Result<(ScopeId, Expr), Diagnostic> {
+        let invalid = |detail: &str| Diagnostic::error("Invalid address", detail).at(&expr.span);
+        let (walk, mut scope, mut expr) = (&self.walk, 0, expr.clone());
+        loop {
+            let Reference { root, steps } = expr
+                .static_reference()
+                .ok_or_else(|| invalid("Give an instance, an attribute, or var.x, local.x or output.x."))?;
+            let key = steps.get(1).and_then(|step| Key::from_value(step.literal_key()?));
+            let call = steps
+                .first()
+                .and_then(|step| walk.module_of(scope).calls.get_index_of(step.attribute()?))
+                .filter(|_| &**root == "module");
+            let Some((call, [next, rest @ ..])) = call.zip(steps.get(1 + usize::from(key.is_some())..)) else {
+                return Ok((scope, expr));
+            };
+            let child = walk
+                .child_scope(scope, call, &key.unwrap_or_default())
+                .ok_or_else(|| invalid("The plan has no such module instance."))?;
+            let Some(root) = next.attribute().filter(|name| !walk.module_of(child).outputs.contains_key(*name)) else {
+                return Ok((scope, expr));
+            };
+            (scope, expr) = (
+                child,
+                Expr::new(
+                    ExprKind::Reference(Reference { root: root.clone(), steps: rest.to_vec() }),
+                    expr.span.clone(),
+                ),
+            );
+        }
+    }
+
+    /// What to evaluate for an address within a module, where that stands, and the item that must have been planned.
+    fn definition(&self, scope: ScopeId, expr: &Expr) -> Result<(Code<'_>, Span, Option<Item>), Vec<Diagnostic>> {
+        let (site, module) = (self.walk.site(scope), self.walk.module_of(scope));
+        let reference = expr.reference().ok_or_else(Vec::new)?;
+        if let Some(name) =
+            reference.steps.first().and_then(|step| step.attribute()).filter(|_| &*reference.root == "output")
+        {
+            let found = module
+                .outputs
+                .get_full(name)
+                .and_then(|(position, _, output)| Some((position, output.value.as_ref()?)));
+            let unknown = || {
+                Diagnostic::error(
+                    "Invalid address",
+                    format!("There is no output {name:?}.{}", did_you_mean(name, module.outputs.keys())),
+                )
+            };
+            let (position, value) = found.ok_or_else(|| vec![unknown()])?;
+            return Ok((Code::Expr(site, value.clone()), value.span.clone(), Some(Item::Output(position))));
+        }
+        let item = match Referent::find(module, reference, &expr.span).map_err(|error| vec![error])?.0 {
+            Referent::Variable(i) => Some(Item::Variable(i)),
+            Referent::Local(i) => Some(Item::Local(i)),
+            Referent::Resource(i) => Some(Item::Resource(i)),
+            Referent::Call(i) => Some(Item::Call(i)),
+            _ => None,
+        };
+        Ok((Code::Expr(site, expr.clone()), expr.span.clone(), item))
+    }
+
+    fn why_instance(&self, change: &Change) -> InstanceWhy {
+        let (walk, mut chain) = (&self.walk, None);
+        let outcome = match change.action {
+            Action::NoOp => "stays as it is".into(),
+            Action::Create => "is created, because it is not in state".into(),
+            Action::Update => "is updated in place".into(),
+            Action::DeleteThenCreate => "is destroyed and then created again".into(),
+            Action::CreateThenDelete => "is created again, and then the old object is destroyed".into(),
+            Action::Forget => "is forgotten, because of a removed block".into(),
+            Action::Delete => format!("is destroyed, because {}", removal_cause(change, self.is_destroy)),
+            Action::Read => match deferral(walk, &change.address, &mut Vec::new()) {
+                Some((note, further)) => {
+                    chain = further.and_then(|(code, value, root)| {
+                        let resource = walk.module_of(code.site().scope).resources.get(&change.address.resource)?;
+                        Some(trail(&code, (&change.address(), &resource.span), &value, root).chain)
+                    });
+                    note.trim_start_matches("which ").into()
+                }
+                None => "is read again at apply, for its check".into(),
+            },
+        };
+        let is_written =
+            |name: &str| walk.instance_site(&change.address).is_some_and(|(_, binding)| binding.form.sets(name));
+        let is_updated = |(name, after): &&(Str, Value)| {
+            change.action == Action::Update
+                && after.equals(change.before.get_or_null(name)) != Some(true)
+                && (after.is_known() || is_written(name))
+        };
+        let updates = change
+            .after
+            .entries()
+            .iter()
+            .filter(is_updated)
+            .map(|(name, _)| changed_attribute(walk, change, &Path(vec![Step::Attribute(name.clone())])));
+        let replacement = change.action.is_replace().then(|| replacement::explain(walk, change));
+        InstanceWhy { address: change.address(), outcome, replacement, updates: updates.collect(), chain }
+    }
+}
+
+fn removal_cause(change: &Change, is_destroy: bool) -> &'static str {
+    use crate::plan::Reason::*;
+    match change.reason {
+        _ if is_destroy => "this is a destroy plan",
+        Some(DeleteBecauseCountIndex) => "count no longer reaches its index",
+        Some(DeleteBecauseEachKey) => "for_each no longer has its key",
+        Some(DeleteBecauseWrongRepetition) => "its block has changed between count, for_each and neither",
+        Some(DeleteBecauseNoModule) => "its module instance is gone",
+        Some(DeleteBecauseNoMoveTarget) => "it was moved to an address that no block declares",
+        Some(_) => "its block is gone",
+        None => "an earlier replacement left it behind",
+    }
+}

@@ -1,0 +1,37 @@
+//! What resource blocks and module calls have in common.
+
+use super::{Graph, Item, NodeId};
+use crate::config::{Condition, ModuleCall, Repeat};
+use crate::syntax::Expr;
+
+impl Graph {
+    fn call(&self, id: NodeId) -> Option<&ModuleCall> {
+        let Item::Call(position) = self.node(id).item else { return None };
+        Some(&self.module(self.node(id).module).calls[position])
+    }
+
+    /// `None` for a node that is neither.
+    pub fn repeat(&self, id: NodeId) -> Option<&Repeat> {
+        self.resource(id).map(|resource| &resource.repeat).or(self.call(id).map(|call| &call.repeat))
+    }
+
+    pub fn depends_on(&self, id: NodeId) -> &[Expr] {
+        self.resource(id)
+            .map(|resource| &resource.depends_on)
+            .or(self.call(id).map(|call| &call.depends_on))
+            .map_or(&[], |all| all)
+    }
+
+    /// The expressions that are evaluated for each instance.
+    pub fn instance_expressions(&self, id: NodeId) -> Vec<&Expr> {
+        let arguments = self.call(id).into_iter().flat_map(|call| &call.body.arguments).map(|argument| &argument.value);
+        let conditions =
+            self.resource(id).into_iter().flat_map(|resource| resource.conditions()).flat_map(Condition::expressions);
+        let form = self.node(id).binding.iter().flat_map(|binding| binding.form.expressions());
+        arguments.chain(form).chain(conditions).collect()
+    }
+
+    pub fn instance_references(&self, id: NodeId) -> Vec<&Expr> {
+        self.instance_expressions(id).into_iter().flat_map(Expr::references).collect()
+    }
+}

@@ -1,0 +1,132 @@
+//! Explanations for people. Like ones are folded; `simulate why` has the rest.
+
+use super::style::{Ink, Style, WIDTH, visible, wrap};
+use crate::explain::{ChangedAttribute, Explanations, Replacement, Why};
+use crate::words::{counted, listed, shell_word};
+
+const MOST_ROOT_CAUSES: usize = 8;
+const MOST_FOLLOWERS: usize = 8;
+const MOST_LOSSES: usize = 20;
+const MOST_ATTRIBUTES: usize = 3;
+const MOST_MOVED_BLOCKS: usize = 10;
+
+fn indented(text: &str, by: usize) -> String {
+    text.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("{}{line}\n", " ".repeat(by)) }).collect()
+}
+
+/// A line for each of the first `most` items, and one that counts the rest.
+fn folded<T>(items: &[T], most: usize, noun: &str, text: impl Fn(&T) -> String) -> String {
+    let rest = items
+        .len()
+        .checked_sub(most)
+        .filter(|rest| *rest > 0)
+        .map(|rest| format!("… and {}\n", counted(rest, &format!("more {noun}"))));
+    items.iter().take(most).map(text).chain(rest).collect()
+}
+
+/// What follows the diff. Unknown instances are explained in their diagnostics instead.
+pub fn explanations_text(explanations: &Explanations, style: Style) -> String {
+    let section = |heading: String, body: String| {
+        (!body.is_empty()).then(|| format!("{heading}\n{}", visible(&indented(&body, 2))))
+    };
+    let losses = folded(&explanations.data_loss, MOST_LOSSES, "object", |loss| {
+        format!("{} ({}) is {}\n", loss.address, loss.kind, if loss.is_replaced { "replaced" } else { "destroyed" })
+    });
+    let mut replacements =
+        folded(&explanations.replacements, MOST_ROOT_CAUSES, "root cause", |root| root_cause_text(root) + "\n");
+    if let Some(first) =
+        explanations.replacements.first().and_then(|root| root.cascade.first().unwrap_or(root).addresses.first())
+    {
+        replacements += &format!("For any one instance: simulate why {}\n", shell_word(first));
+    }
+    let moves = explanations.moves.iter().map(|advice| {
+        let edits: String = advice.edits.iter().map(|edit| format!("{edit}\n")).collect();
+        let blocks: Vec<&str> = advice.moved_blocks.split_inclusive("\n}\n").collect();
+        let blocks = folded(&blocks, MOST_MOVED_BLOCKS, "block", |block| block.to_string());
+        let spared = format!(
+            "Planned with that, {} spared. -generate-moved-out=FILE writes the blocks.",
+            counted(advice.objects_spared, "object") + if advice.objects_spared == 1 { " is" } else { " are" }
+        );
+        [wrap(&advice.description, WIDTH - 2), edits, indented(&blocks, 2), wrap(&spared, WIDTH - 2)]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
+    });
+    let sections = [
+        section(style.strong(Ink::Red, "Data would be lost:"), losses),
+        section(style.paint(Ink::Bold, "Why replaced:"), replacements),
+        section(style.paint(Ink::Bold, "Moving would avoid some of this:"), moves.collect::<Vec<_>>().join("\n")),
+    ];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+fn subject(replacement: &Replacement) -> String {
+    match &replacement.addresses[..] {
+        [first, others @ ..] if !others.is_empty() => format!("{first} (and {} like it)", others.len()),
+        addresses => addresses.concat(),
+    }
+}
+
+fn root_cause_text(root: &Replacement) -> String {
+    let mut text = format!("{}\n{}", subject(root), indented(&causes_text(root, MOST_ATTRIBUTES), 2));
+    if !root.cascade.is_empty() {
+        let followers = folded(&root.cascade, MOST_FOLLOWERS, "block", |follower| {
+            let attributes: Vec<_> = follower.causes.iter().map(|cause| &cause.attribute).collect();
+            let through =
+                if follower.triggered_by.is_some() { "replace_triggered_by".into() } else { listed(&attributes) };
+            format!("{}, through {through}\n", subject(follower))
+        });
+        let total = root.cascade.iter().map(|follower| follower.addresses.len()).sum();
+        text += &format!("  That replaces {}:\n{}", counted(total, "more instance"), indented(&followers, 4));
+    }
+    text
+}
+
+fn causes_text(replacement: &Replacement, most: usize) -> String {
+    let reason = match (replacement.reason, &replacement.triggered_by) {
+        (_, Some(trigger)) => format!("replace_triggered_by names {trigger}, which changes\n"),
+        ("tainted", _) => "it is tainted in state\n".into(),
+        ("requested", _) => "-replace names it\n".into(),
+        _ => String::new(),
+    };
+    reason + &folded(&replacement.causes, most, "attribute", attribute_text)
+}
+
+fn attribute_text(changed: &ChangedAttribute) -> String {
+    format!(
+        "{}: {} -> {}\n{}",
+        changed.attribute,
+        changed.before,
+        changed.after,
+        indented(&changed.chain.to_string(), 0)
+    )
+}
+
+pub fn why_text(why: &Why) -> String {
+    let mut paragraphs = Vec::from_iter(why.value.as_ref().map(|value| format!("{} = {value}\n", why.address)));
+    paragraphs.extend(why.shape.as_ref().map(|shape| format!("It will be {shape}.\n")));
+    let is_unknown = why.value.as_ref().is_some_and(|value| value.contains("(known after apply)"));
+    paragraphs.extend(why.chains.iter().map(|chain| match chain.0.last().filter(|_| is_unknown) {
+        Some(root) => format!("It waits for {}:\n{chain}\n", root.name),
+        None => format!("It comes from:\n{chain}\n"),
+    }));
+    paragraphs.extend(why.instances.iter().map(|instance| {
+        let causes = instance.replacement.iter().map(|replacement| causes_text(replacement, usize::MAX));
+        let details: String = causes
+            .chain(instance.updates.iter().map(attribute_text))
+            .chain(instance.chain.iter().map(ToString::to_string))
+            .collect();
+        format!("{} {}.\n{}", instance.address, instance.outcome, indented(&details, 2))
+    }));
+    paragraphs.extend(why.blocked_by.iter().map(|unknown| {
+        wrap(
+            &format!(
+                "The {} of {} is not known, so this is not planned.\n\n{unknown}",
+                unknown.argument, unknown.address
+            ),
+            WIDTH,
+        )
+    }));
+    visible(&paragraphs.join("\n")).into_owned()
+}

@@ -1,0 +1,112 @@
+//! The resources and their dependencies, as DOT or Mermaid, coloured by what the plan does.
+
+use std::collections::BTreeSet;
+
+use crate::graph::NodeId;
+use crate::origin::Cause;
+use crate::plan::{Action, Plan, Status};
+
+/// Each kind of outcome with its fill, the gravest first.
+const OUTCOMES: [(&str, &str); 8] = [
+    ("unplanned", "#d0d0d0"),
+    ("replace", "#ffc58a"),
+    ("destroy", "#ffb3b3"),
+    ("forget", "#e6d5f5"),
+    ("update", "#fff2a8"),
+    ("create", "#b9f0c0"),
+    ("read", "#b8e6f5"),
+    ("unchanged", "#ffffff"),
+];
+
+struct Picture {
+    /// A name, and a position in `OUTCOMES`.
+    nodes: Vec<(String, usize)>,
+    /// From a resource to one that it depends on, and whether an unknown value comes along it.
+    edges: Vec<(usize, usize, bool)>,
+}
+
+fn outcome(action: Action) -> usize {
+    let name = match action {
+        Action::DeleteThenCreate | Action::CreateThenDelete => "replace",
+        Action::Delete => "destroy",
+        Action::Forget => "forget",
+        Action::Update => "update",
+        Action::Create => "create",
+        Action::Read => "read",
+        Action::NoOp => "unchanged",
+    };
+    OUTCOMES.iter().position(|(known, _)| *known == name).unwrap_or_default()
+}
+
+fn picture(plan: &Plan) -> Picture {
+    let (walk, graph) = (&plan.walk, plan.walk.graph());
+    let resources: Vec<NodeId> = (0..graph.node_count()).filter(|id| graph.resource(*id).is_some()).collect();
+    let is_unplanned = |id: NodeId| walk.statuses[id] != Status::Done && plan.has_errors();
+    let mut nodes: indexmap::IndexMap<String, usize> = resources
+        .iter()
+        .map(|id| (graph.name(*id), if is_unplanned(*id) { 0 } else { outcome(Action::NoOp) }))
+        .collect();
+    let (mut carriers, findings) = (BTreeSet::new(), walk.findings.borrow());
+    for change in &plan.changes {
+        let gravest = nodes.entry(change.address.block()).or_insert(usize::MAX);
+        *gravest = outcome(change.action).min(*gravest);
+    }
+    let planned =
+        plan.changes.iter().filter_map(|change| Some((graph.find_resource(&(&change.address).into())?, &change.after)));
+    for (node, value) in planned.chain(findings.unknown_expansions.iter().map(|unknown| (unknown.node, &unknown.value)))
+    {
+        for (_, cause) in walk.origins.roots(value) {
+            if let Cause::Attribute { address, .. } = &*cause {
+                carriers.extend(graph.find_resource(&(&**address).into()).map(|source| (node, source)));
+            }
+        }
+    }
+    let position = |id: NodeId| resources.binary_search(&id).unwrap_or_default();
+    // An unknown that a resource only passes on has its root further up.
+    let carries = |from: NodeId, to: NodeId| {
+        carriers.range((from, 0)..=(from, NodeId::MAX)).any(|(_, root)| {
+            *root == to
+                || (*root != from && carriers.contains(&(to, *root)) && !graph.nearest_resources(from).contains(root))
+        })
+    };
+    let edges = resources.iter().flat_map(|from| graph.nearest_resources(*from).into_iter().map(move |to| (*from, to)));
+    Picture {
+        nodes: nodes.into_iter().collect(),
+        edges: edges.map(|(from, to)| (position(from), position(to), carries(from, to))).collect(),
+    }
+}
+
+/// Names are made of identifiers and dots, except for those of objects that only state has.
+fn label(name: &str) -> String {
+    name.chars().map(|c| if c.is_alphanumeric() || "._-".contains(c) { c } else { '_' }).collect()
+}
+
+pub fn graph_dot(plan: &Plan) -> String {
+    let Picture { nodes, edges } = picture(plan);
+    let mut text = String::from(
+        "digraph G {\n  rankdir = \"RL\";\n  node [shape = rect, style = filled, fontname = \"sans-serif\"];\n",
+    );
+    for (name, (outcome, fill)) in nodes.iter().map(|(name, outcome)| (label(name), OUTCOMES[*outcome])) {
+        text += &format!("  \"{name}\" [label = \"{name}\\n{outcome}\", fillcolor = \"{fill}\"];\n");
+    }
+    for (from, to, is_unknown) in edges {
+        let marking = if is_unknown { " [style = dashed, label = \"unknown\"]" } else { "" };
+        text += &format!("  \"{}\" -> \"{}\"{marking};\n", label(&nodes[from].0), label(&nodes[to].0));
+    }
+    text + "}\n"
+}
+
+pub fn graph_mermaid(plan: &Plan) -> String {
+    let Picture { nodes, edges } = picture(plan);
+    let mut text = String::from("flowchart RL\n");
+    for (position, (name, outcome)) in nodes.iter().enumerate() {
+        text += &format!("  n{position}[\"{}<br>{1}\"]:::{1}\n", label(name), OUTCOMES[*outcome].0);
+    }
+    for (from, to, is_unknown) in edges {
+        text += &format!("  n{from} {} n{to}\n", if is_unknown { "-. unknown .->" } else { "-->" });
+    }
+    for (outcome, fill) in nodes.iter().map(|(_, outcome)| OUTCOMES[*outcome]).collect::<BTreeSet<_>>() {
+        text += &format!("  classDef {outcome} fill:{fill},color:#000\n");
+    }
+    text
+}

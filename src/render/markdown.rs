@@ -1,0 +1,73 @@
+//! A plan as a comment on a pull request. Users' text appears only inside code fences, where it stays text.
+
+use super::change::symbol;
+use super::conditions::conditions_text;
+use super::explanation::explanations_text;
+use super::guesses::guesses_text;
+use super::plan::diff_text;
+use super::style::visible;
+use super::tally::Tally;
+use super::{Style, diagnostic_text};
+use crate::diag::Diagnostic;
+use crate::plan::{Action, Change, Plan};
+
+const PLAIN: Style = Style { colour: false };
+/// With at most five fences, the comment stays under the 65,536 characters that GitHub accepts.
+const LONGEST_FENCE: usize = 12_000;
+
+pub fn plan_markdown(plan: &Plan, prior_state: &str) -> String {
+    let heading = match () {
+        _ if plan.has_errors() => "the plan fails".into(),
+        _ if !plan.has_changes() => "no changes".into(),
+        _ => Tally::of(&plan.changes).to_string().trim_end_matches('.').to_string(),
+    };
+    let mut changes: Vec<&Change> = plan.changes.iter().filter(|change| change.is_visible()).collect();
+    changes.sort_by_key(|change| !(change.action.is_replace() || change.action == Action::Delete));
+    let warning = if plan.explanations.data_loss.is_empty() {
+        ""
+    } else {
+        "> [!CAUTION]\n> This plan destroys something that holds data.\n"
+    };
+    let notes = [
+        format!("Prior state: {}\n", visible(prior_state)),
+        conditions_text(plan, PLAIN),
+        guesses_text(&plan.guesses, PLAIN),
+    ];
+    let diff = fenced("text", &diff_text(plan, PLAIN));
+    let sections = [
+        format!("### simulate: {heading}\n"),
+        warning.into(),
+        fenced("diff", &changes.into_iter().map(change_line).collect::<String>()),
+        fenced("text", &explanations_text(&plan.explanations, PLAIN)),
+        diagnostics_markdown(&plan.diagnostics),
+        if plan.has_changes() {
+            format!("<details><summary>The whole plan</summary>\n\n{diff}\n</details>\n")
+        } else {
+            String::new()
+        },
+        fenced("text", &notes.into_iter().filter(|note| !note.is_empty()).collect::<Vec<_>>().join("\n")),
+    ];
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn diagnostics_markdown(diagnostics: &[Diagnostic]) -> String {
+    let errors_first = diagnostics.iter().filter(|d| d.is_error()).chain(diagnostics.iter().filter(|d| !d.is_error()));
+    fenced("text", &errors_first.map(|diagnostic| diagnostic_text(diagnostic, PLAIN)).collect::<Vec<_>>().join("\n"))
+}
+
+fn change_line(change: &Change) -> String {
+    let moved = change.previous_address.as_ref().map(|from| format!(" (moved from {from})")).unwrap_or_default();
+    let imported = if change.import_id.is_some() { " (imported)" } else { "" };
+    format!("{:3} {}{moved}{imported}\n", symbol(change.action, PLAIN).trim(), change.address)
+}
+
+/// The fence is longer than any run of backticks inside it.
+fn fenced(language: &str, text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    let kept = &text[..text.floor_char_boundary(LONGEST_FENCE)];
+    let cut = if kept.len() < text.len() { "\n… cut short: run simulate plan for the rest" } else { "" };
+    let fence = "`".repeat(kept.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    format!("{fence}{language}\n{}{cut}\n{fence}\n", kept.trim_end())
+}

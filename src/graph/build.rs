@@ -225,7 +225,18 @@ impl<'g> Linker<'g> {
     }
 
     fn form(&mut self, place: Place, form: &Form) {
+        let known = self.problems.len();
         form.for_each_reference(&mut Vec::new(), &mut |expr, reference| self.reference(place, expr, reference));
+        // An undeclared name in a `dynamic` block is an error only when the block is expanded and evaluated.
+        for problem in self.problems.split_off(known) {
+            let mut is_dormant = false;
+            if problem.summary.starts_with("Reference to undeclared") {
+                form.for_each_dormant_reference(false, &mut |expr, _| {
+                    is_dormant |= problem.span.as_ref() == Some(&expr.span)
+                });
+            }
+            self.problems.extend((!is_dormant).then_some(problem));
+        }
     }
 
     fn expressions<'e>(&mut self, place: Place, expressions: impl IntoIterator<Item = &'e Expr>) {

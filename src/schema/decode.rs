@@ -113,7 +113,7 @@ impl Decoder<'_, '_> {
                 format!("Too many {name} blocks")
             };
             let detail = format!("There are {}, and at most {most} can stand here.", expanded.forms.len());
-            self.evaluator.diagnostics.push(Diagnostic::error(summary, detail).at(&extra.header));
+            self.evaluator.diagnostics.push(Diagnostic::error(summary, detail).at(&extra.form.start));
         } else if expanded.forms.len() < nested.min_items {
             let summary = if nested.nesting.is_single() {
                 format!("Missing {name} block")

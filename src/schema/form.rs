@@ -134,6 +134,16 @@ impl Form {
         }
     }
 
+    /// The references in the arguments of `dynamic` blocks, which are never looked at if there are no elements.
+    pub fn for_each_dormant_reference<'a>(&'a self, is_dynamic: bool, visit: &mut dyn FnMut(&'a Expr, &'a Reference)) {
+        for argument in self.arguments.iter().filter(|_| is_dynamic) {
+            argument.value.for_each_reference(&mut Vec::new(), visit);
+        }
+        for block in &self.blocks {
+            block.form.for_each_dormant_reference(is_dynamic || block.dynamic.is_some(), visit);
+        }
+    }
+
     /// Where `path` is written, or else the nearest block around it that can be told.
     pub fn span_of(&self, path: &[Step]) -> &Span {
         let Some((name, rest)) = path.split_first().and_then(|(first, rest)| Some((first.name()?, rest))) else {

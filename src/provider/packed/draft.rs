@@ -39,7 +39,12 @@ impl Draft<'_> {
 
     /// Whether this is an update that changes one of `names`, which have spaces between them.
     pub fn updates(&self, names: &str) -> bool {
-        !self.is_create() && names.split_ascii_whitespace().any(|name| self.changes(name))
+        // On the old SDK, a provider's own code reads an unknown as empty.
+        let is_updated = |name| match self.is_legacy && !self.config.field(name).is_known() {
+            true => self.prior.has(name),
+            false => self.changes(name),
+        };
+        !self.is_create() && names.split_ascii_whitespace().any(is_updated)
     }
 
     /// The top-level members that change.
@@ -77,11 +82,6 @@ impl Draft<'_> {
         if condition && self.updates(name) {
             self.requires_replace.push(self.path_of(name));
         }
-    }
-
-    /// Makes a change at `path` force replacement.
-    pub fn replace_at(&mut self, path: Path) {
-        self.requires_replace.push(path);
     }
 
     /// Fails the plan with the provider's own `summary`. The provider stops at the first failure.

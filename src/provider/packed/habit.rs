@@ -27,6 +27,8 @@ pub enum Habit {
     Replaces(Names),
     /// No change to it or inside it forces replacement, unless an [`Habit::Adjust`] says so.
     InPlace(Names),
+    /// The block forces replacement only through its members.
+    BlamesMembers(Names),
     /// Elements of this set are the same if they agree on the members that follow.
     Identity(Names, Names),
     /// Changes to other members do not make it unknown, unless an [`Habit::Adjust`] says so.
@@ -42,7 +44,8 @@ impl Habit {
             Rewrites(names, _) | Same(names, _) | IgnoredIf(names, _) | DefaultsTo(names, _) | Identity(names, _) => {
                 names
             }
-            Lingers(names) | Computed(names) | Replaces(names) | InPlace(names) | Steady(names) => names,
+            BlamesMembers(names) | Lingers(names) | Computed(names) | Replaces(names) | InPlace(names)
+            | Steady(names) => names,
             Adjust(_) => "",
         }
     }

@@ -23,14 +23,28 @@ pub fn plan(learned: &TypeFacts, habits: &[Habit], request: &PlanRequest) -> Out
         inherited: Vec::new(),
         findings: Findings::default(),
     };
-    let planned = planner.object(&learned.schema.block, &learned.facts, request.prior, request.proposed);
+    let prior = request.prior.map_members(|_, member| member.map_members(|_, block| spelt_out(block)));
+    let planned = planner.object(&learned.schema.block, &learned.facts, &prior, request.proposed);
     Ok((planned, planner.findings))
 }
 
 /// The prior object if `planned` differs from it in nothing that counts. New timeouts alone do not.
-pub fn settle(prior: &Value, planned: Value) -> Value {
-    let is_same = |(name, new): &(Str, Value)| &**name == "timeouts" || equivalent(prior.get_or_null(name), new);
+pub fn settle(prior: &Value, planned: Value, overlooked: &[Step]) -> Value {
+    let is_idle = |name: &str| name == "timeouts" || overlooked.iter().any(|step| step.name() == Some(name));
+    let is_same = |(name, new): &(Str, Value)| is_idle(name) || equivalent(prior.get_or_null(name), new);
     if !prior.is_null() && planned.entries().iter().all(is_same) { prior.clone() } else { planned }
+}
+
+/// The SDK reads a prior block with zeros in place of its nulls, unless it has nothing else.
+fn spelt_out(value: &Value) -> Value {
+    match value.kind() {
+        Kind::Null(Type::String) => "".into(),
+        Kind::Null(Type::Number) => 0_i64.into(),
+        Kind::Null(Type::Bool) => false.into(),
+        Kind::Null(ty) => empty(ty),
+        Kind::Object(members) if members.iter().all(|(_, member)| member.is_null()) => value.clone(),
+        _ => value.map_members(|_, member| spelt_out(member)),
+    }
 }
 
 fn refuse_null_elements(config: &Value) -> Outcome<()> {
@@ -81,7 +95,12 @@ impl Planner<'_> {
 
     fn note_change(&mut self, member: &Member, old: &Value, new: &Value) {
         let is_unset = |value: &Value| is_zero(value) && value.as_bool().is_none() && value.as_number().is_none();
+        let known = self.findings.recomputed.len();
         self.note(member, member.replaces(old, new, is_unset));
+        // What the provider's own code reads of an unknown is empty.
+        if !new.is_known() && is_zero(old) {
+            self.findings.recomputed.truncate(known);
+        }
     }
 
     fn is_ignored(&self, old: &Value, new: &Value) -> bool {
@@ -93,7 +112,7 @@ impl Planner<'_> {
     /// Either object may be null: `old` if the block is new, and `new` if it is going.
     fn object(&mut self, schema: &Block, facts: &BlockFacts, old: &Value, new: &Value) -> Value {
         let shape = if new.is_null() { schema.empty_value() } else { new.clone() };
-        shape.map_members(|step, given| {
+        let planned = shape.map_members(|step, given| {
             let name = step.name().unwrap_or_default();
             let before = old.get(name).cloned().unwrap_or_else(|| Value::null(given.ty()));
             self.inside(step.clone(), |planner| {
@@ -107,6 +126,15 @@ impl Planner<'_> {
                 planner.inherited.truncate(outer);
                 planned
             })
+        });
+        if !old.is_null() || !is_blank_block(&planned) || self.path.is_empty() {
+            return planned;
+        }
+        // A new block with nothing in it is flattened to nothing, and only a list in a list is restored.
+        planned.map_members(|step, member| match member.kind() {
+            Kind::List(_) if matches!(self.path.last(), Some(Step::Index(_))) => member.clone(),
+            _ if schema.blocks.contains_key(step.name().unwrap_or_default()) => Value::null(member.ty()),
+            _ => member.clone(),
         })
     }
 
@@ -120,8 +148,16 @@ impl Planner<'_> {
             _ => return given.clone(),
         };
         match planned.is_null() {
-            true if !given.is_known() => plain_unknown(given),
-            true if self.is_create() && member.is_computed() && member.default().is_none() => Value::unknown(ty),
+            true if !given.is_known() => {
+                self.findings.overlooked.extend(self.path.first().filter(|_| self.path.len() == 1).cloned());
+                plain_unknown(given)
+            }
+            true if self.is_create()
+                && member.is_computed()
+                && member.default().is_none_or(|default| !default.is_null()) =>
+            {
+                Value::unknown(ty)
+            }
             true if member.attribute.is_none() => empty(&ty),
             _ => planned,
         }
@@ -130,7 +166,7 @@ impl Planner<'_> {
     fn primitive(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
         let is_text = given.ty() == Type::String;
         let is_blank = |value: &Value| value.is_null() || value.as_str() == Some("");
-        let default = || member.default().filter(|_| !member.is_computed() || self.is_create());
+        let default = || member.legacy_default().filter(|_| !member.is_computed() || self.is_create());
         let new = member.rewritten(if given.is_null() { default().unwrap_or(given.clone()) } else { given.clone() });
         let is_required = member.attribute.is_some_and(|attribute| attribute.required);
         let is_spelt_out = is_text && (self.in_set() || is_required || given.as_str() == Some(""));
@@ -149,7 +185,8 @@ impl Planner<'_> {
         if is_same {
             return if is_removed && self.in_set() { new } else { unchanged() };
         }
-        if (new.is_known() && member.means_the_same(old, &new)) || self.is_ignored(old, &new) {
+        let is_respelled = new.is_known() && member.means_the_same(old, &new);
+        if is_respelled || (!self.is_create() && member.ignores(old, &new)) || self.is_ignored(old, &new) {
             return if member.is_computed() && old.is_null() { old.clone() } else { unchanged() };
         }
         self.note_change(member, old, &new);
@@ -161,8 +198,8 @@ impl Planner<'_> {
         let is_absent = given.is_null() || (member.attribute.is_none() && is_zero(given));
         if member.is_computed() && (is_absent || (is_zero(given) && old.is_null())) {
             return match member.default() {
-                Some(default) if self.is_create() => default,
-                _ if old.is_null() && !self.is_ignored(old, given) => self.left_to_provider(member, old, given),
+                Some(default) if self.is_create() && default.is_null() => default,
+                _ if old.is_null() && !self.is_ignored(old, given) => left_to_provider(member, given),
                 _ => old.clone(),
             };
         }
@@ -184,23 +221,14 @@ impl Planner<'_> {
         }
     }
 
-    fn left_to_provider(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
-        let is_list = matches!(given.ty(), Type::List(_));
-        if given.is_null() || is_list || member.attribute.is_none() || member.legacy_inner().is_none() {
-            return Value::unknown(given.ty());
-        }
-        self.note_change(member, old, given);
-        given.clone()
-    }
-
     /// A collection that is unknown, or that the SDK takes as unknown because an element is.
     fn shapeless(&mut self, member: &Member, old: &Value, given: &Value) -> Value {
         let unknown = plain_unknown(given);
-        let is_overlooked = !given.is_known()
-            && member.is_computed()
-            && !old.is_null()
-            && matches!(given.ty(), Type::Set(_))
-            && !matches!(member.facts.to_unknown, Effect::Update | Effect::Replace);
+        let is_overlooked =
+            !given.is_known() && member.is_computed() && !is_zero(old) && matches!(given.ty(), Type::Set(_));
+        if is_overlooked {
+            self.note(member, Some(false));
+        }
         if is_overlooked || self.is_ignored(old, &unknown) {
             return old.clone();
         }
@@ -243,11 +271,17 @@ impl Planner<'_> {
         if !self.in_set() && self.reads_the_same(member, old, given) {
             return old.clone();
         }
-        let lingers = after.is_empty()
-            && before.len() == 1
-            && (member.facts.remove == Effect::Nothing && member.facts.add != Effect::Nothing
-                || member.has(|habit| matches!(habit, Habit::Lingers(_))));
-        let keeps_length = before.len() == after.len() || lingers || self.is_ignored(old, given);
+        let is_ignored = match (before, after) {
+            ([going], []) => member.lingers(schema, going),
+            ([], [coming]) => {
+                member.facts.add == Effect::Nothing
+                    && member.facts.remove != Effect::Unjudged
+                    && is_blank_block(coming)
+                    && !self.is_create()
+            }
+            _ => false,
+        };
+        let keeps_length = before.len() == after.len() || is_ignored || self.is_ignored(old, given);
         if !keeps_length {
             self.note(member, member.block_replaces(after.len() > before.len()));
         }
@@ -277,13 +311,24 @@ impl Planner<'_> {
         }
         let outer = self.set_depth;
         self.set_depth = outer.or(Some(self.path.len()));
+        let mut planned = Vec::new();
         for old in going {
-            self.object(schema, facts, old, &Value::NULL);
+            // A computed member that was empty outlives its element.
+            let remains = self.object(schema, facts, old, &Value::NULL);
+            if remains.entries().iter().any(|(_, member)| !member.is_known()) {
+                planned.push(remains.map_members(|_, member| {
+                    if member.is_known() { Value::null(member.ty()) } else { member.clone() }
+                }));
+            }
         }
-        let plan_pair = |(old, new): (Option<&Value>, _)| self.object(schema, facts, old.unwrap_or(&Value::NULL), new);
-        let planned = Value::set(schema.ty(), pairs.into_iter().map(plan_pair).collect::<Vec<_>>());
+        for (old, new) in pairs {
+            planned.push(self.object(schema, facts, old.unwrap_or(&Value::NULL), new));
+        }
         self.set_depth = outer;
-        planned
+        if planned.len() > 1 {
+            planned.retain(|element| element.entries().iter().any(|(_, member)| !member.is_null()));
+        }
+        Value::set(schema.ty(), planned)
     }
 
     /// Whether the SDK reads the same from the prior value and from the configuration with its defaults.
@@ -292,7 +337,7 @@ impl Planner<'_> {
             return false;
         }
         let Some(schema) = (if is_zero(given) { None } else { member.legacy_inner() }) else {
-            let default = || member.default().filter(|_| given.is_null() && !member.is_computed());
+            let default = || member.legacy_default().filter(|_| given.is_null() && !member.is_computed());
             return equivalent(old, &member.rewritten(default().unwrap_or_else(|| given.clone())));
         };
         let (before, after) = (old.elements(), given.elements());
@@ -332,6 +377,16 @@ fn is_same_but_for_form(member: &Member, old: &Value, new: &Value) -> bool {
     let (before, after) = (old.elements(), new.elements());
     let is_reordered = before.iter().all(|one| after.contains(one)) && after.iter().all(|one| before.contains(one));
     if new.ty().is_primitive() { member.means_the_same(old, new) } else { !after.is_empty() && is_reordered }
+}
+
+fn is_blank_block(block: &Value) -> bool {
+    block.entries().iter().all(|(_, member)| member.is_null() || member.as_sequence().is_some_and(<[Value]>::is_empty))
+}
+
+/// A computed collection with nothing in it. Only an empty list, or `ingress = []` and its like, is taken at its word.
+fn left_to_provider(member: &Member, given: &Value) -> Value {
+    let is_kept = matches!(given.ty(), Type::List(_)) || member.legacy_inner().is_some();
+    if given.is_null() || member.attribute.is_none() || !is_kept { Value::unknown(given.ty()) } else { given.clone() }
 }
 
 /// The SDK drops refinements.

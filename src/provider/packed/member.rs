@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use simulate_value::{Path, Step, Str, Type, Value, convert};
+use simulate_value::{Kind, Path, Step, Str, Type, Value, convert};
 
-use super::fields::spelling;
+use super::fields::{is_zero, spelling};
 use super::{Habit, json_text, policy};
 use crate::provider::pack::{Difference, Direction, Effect, Facts, Rewrite};
 use crate::schema::{Attribute, Block};
@@ -72,6 +72,41 @@ impl<'a> Member<'a> {
         by_rule.or_else(|| self.facts.default.clone().filter(Value::is_known))
     }
 
+    /// The old SDK plans empty text for whatever is unset in a set, which is no default.
+    pub fn legacy_default(&self) -> Option<Value> {
+        self.default()
+            .filter(|default| default.as_str() != Some("") || self.has(|habit| matches!(habit, Habit::DefaultsTo(..))))
+    }
+
+    /// Whether the old SDK plans nothing for this edit of a primitive.
+    pub fn ignores(&self, old: &Value, new: &Value) -> bool {
+        let facts = self.facts;
+        let is_plain = !self.is_computed() && self.default().is_none() && self.ruling().is_none();
+        let effect = match new.kind() {
+            Kind::Unknown(_) if !is_zero(old) => facts.to_unknown,
+            Kind::Unknown(_) => return false,
+            Kind::Null(_) if is_plain => facts.remove,
+            Kind::String(_) if is_plain && is_zero(old) && facts.remove != Effect::Nothing => facts.add,
+            _ => Effect::Unjudged,
+        };
+        // If changing it did nothing either, the probe was in a mode where the member does not count.
+        let is_live = matches!(facts.change, Effect::Update | Effect::Replace);
+        effect == Effect::Nothing && is_live
+    }
+
+    /// Whether the old SDK leaves this block in place when it is no longer configured.
+    pub fn lingers(&self, schema: &Block, block: &Value) -> bool {
+        let Facts { add, remove, .. } = *self.facts;
+        // A probe cannot tell for a block with required members, or in another mode. But such a block with nothing
+        // in it was put in state by the provider, which will then not mind its absence.
+        let is_untold =
+            schema.attributes.values().any(|attribute| attribute.required) || first_verdict(&[remove]).is_none();
+        let is_filler = !schema.attributes.is_empty() && block.entries().iter().all(|(_, member)| is_zero(member));
+        self.has(|habit| matches!(habit, Habit::Lingers(_)))
+            || (remove == Effect::Nothing && add != Effect::Nothing)
+            || (is_untold && is_filler && remove != Effect::Replace)
+    }
+
     /// The configured value as the provider stores it.
     pub fn rewritten(&self, value: Value) -> Value {
         let Some(text) = value.as_str() else { return value };
@@ -122,11 +157,8 @@ impl<'a> Member<'a> {
     pub fn block_replaces(&self, grows: bool) -> Option<bool> {
         let (facts, ruling) = (self.facts, self.ruling());
         let (closest, other) = if grows { (facts.add, facts.remove) } else { (facts.remove, facts.add) };
-        match first_verdict(&[closest, other]) {
-            // An unknown block has no members to blame.
-            Some(true) if ruling.is_none() && facts.add == facts.remove => Some(facts.to_unknown != Effect::Update),
-            verdict => ruling.or(verdict).or_else(|| first_verdict(&[facts.to_unknown])),
-        }
+        let is_innocent = self.has(|habit| matches!(habit, Habit::BlamesMembers(_)));
+        ruling.or(is_innocent.then_some(false)).or_else(|| first_verdict(&[closest, other, facts.to_unknown]))
     }
 
     fn ruling(&self) -> Option<bool> {
@@ -162,6 +194,8 @@ pub struct Findings {
     pub unjudged: Vec<Path>,
     /// Top-level attributes that the changes leave to be known after apply.
     pub recomputed: Vec<Str>,
+    /// Top-level attributes that are unknown, though that is no change.
+    pub overlooked: Vec<Step>,
 }
 
 impl Findings {

@@ -102,7 +102,7 @@ impl Provider for Packed {
         let Draft { planned, mut requires_replace, .. } = draft;
         requires_replace.sort();
         requires_replace.dedup();
-        let value = if is_legacy { legacy::settle(prior, planned) } else { planned };
+        let value = if is_legacy { legacy::settle(prior, planned, &findings.overlooked) } else { planned };
         requires_replace.retain(|path| prior.at(path).is_some() || value.at(path).is_some());
         Ok(Planned { value, requires_replace, legacy_type_system: is_legacy, replacement_unjudged })
     }

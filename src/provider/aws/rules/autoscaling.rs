@@ -5,12 +5,7 @@ use crate::provider::packed::{Draft, Fields};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
-        "autoscaling_group" => &[
-            IgnoredIf("termination_policies", |edit| {
-                edit.old.elements().is_empty() && edit.new.elements() == ["Default".into()] && !edit.is_create()
-            }),
-            Adjust(launch_templates),
-        ],
+        "autoscaling_group" => &[Adjust(launch_templates)],
         _ => &[],
     }
 }
@@ -23,6 +18,15 @@ fn launch_templates(draft: &mut Draft) {
         let (id, name) = (format!("{prefix}id"), format!("{prefix}name"));
         if draft.changes(&name) && !draft.text(&name).is_empty() {
             draft.set(&id, "unknown");
+        }
+    }
+    // Writing the policy back turns its unset numbers into zeros.
+    if draft.is_create() && draft.has(&format!("{mixed}id")) {
+        for name in ["on_demand_base_capacity", "on_demand_percentage_above_base_capacity", "spot_instance_pools"] {
+            let name = format!("mixed_instances_policy.instances_distribution.{name}");
+            if draft.config.field(&name).is_null() {
+                draft.set(&name, 0_i64);
+            }
         }
     }
 }

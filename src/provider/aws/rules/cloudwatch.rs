@@ -12,6 +12,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
             }),
             IgnoredIf("is_enabled state", |edit| edit.new.is_null()),
         ],
+        "cloudwatch_dashboard" => &[Rewrites("dashboard_body", json_text::sorted)],
         "cloudwatch_log_metric_filter" => &[Rewrites("pattern", |pattern| pattern.trim().to_owned())],
         "cloudwatch_log_resource_policy" => &[Same("policy_document", policy::same)],
         "cloudwatch_event_bus_policy" => &[Same("policy", policy::same)],

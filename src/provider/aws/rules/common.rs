@@ -4,9 +4,12 @@ use simulate_value::{Str, Type, Value};
 
 use crate::provider::aws::account::{Account, Partition};
 use crate::provider::aws::configure::IgnoredTags;
-use crate::provider::packed::{Draft, Fields, Habit, equivalent};
+use crate::provider::packed::{Draft, Fields, Habit, equivalent, json_text, policy};
 
 pub const HABITS: &[Habit] = &[Habit::InPlace("tags_all"), Habit::Steady("tags_all region")];
+
+/// For the many types whose `policy` is an access policy that they normalise.
+pub const POLICY: &[Habit] = &[Habit::Same("policy", policy::same), Habit::Rewrites("policy", json_text::sorted)];
 
 /// Types whose `region` was there before version 6, and means something else.
 const OWN_REGION: [&str; 4] = [
@@ -46,7 +49,9 @@ pub fn plan_tags(draft: &mut Draft, default_tags: &Value, ignored: &IgnoredTags)
         return draft.wait_for("tags_all", &tags);
     }
     let is_kept = |(key, value): &&(Str, Value)| !ignored.covers(key) && !value.is_null();
-    let all = Value::map(Type::String, default_tags.entries().iter().chain(tags.entries()).filter(is_kept).cloned());
+    // An S3 object can have only ten tags, so it may decline the default ones.
+    let inherited = if draft.has("override_provider.default_tags") { &[] } else { default_tags.entries() };
+    let all = Value::map(Type::String, inherited.iter().chain(tags.entries()).filter(is_kept).cloned());
     if !draft.is_legacy {
         return draft.set("tags_all", all);
     }

@@ -1,5 +1,6 @@
 //! ECS, EKS and ECR.
 
+use super::common::POLICY;
 use super::container_definitions;
 use crate::provider::packed::Habit::{self, *};
 use crate::provider::packed::{Draft, Edit, Fields, json_text, policy};
@@ -32,8 +33,9 @@ pub fn habits(name: &str) -> &'static [Habit] {
             Same("repository_policy", policy::same),
             InPlace("lifecycle_policy"),
         ],
-        "ecr_repository_policy" | "ecr_registry_policy" => &[Same("policy", policy::same)],
-        "eks_cluster" => &[InPlace("encryption_config"), Adjust(cluster)],
+        "ecr_repository" => &[Lingers("image_scanning_configuration")],
+        "ecr_repository_policy" | "ecr_registry_policy" => POLICY,
+        "eks_cluster" => &[InPlace("encryption_config"), BlamesMembers("outpost_config"), Adjust(cluster)],
         _ => &[],
     }
 }
@@ -57,7 +59,9 @@ fn service(draft: &mut Draft) {
     }
 }
 
-/// Encryption can be turned on, but not off.
+/// Encryption can be turned on but not off, and Auto Mode keeps the first role that its nodes are given.
 fn cluster(draft: &mut Draft) {
     draft.replace_if("encryption_config", draft.prior.has("encryption_config") && !draft.has("encryption_config"));
+    let role = "compute_config.node_role_arn";
+    draft.replace_if(role, draft.prior.has(role) && draft.has("compute_config"));
 }

@@ -23,7 +23,10 @@ const TABLE: &[Habit] = &[
          point_in_time_recovery read_capacity write_capacity replica server_side_encryption stream_enabled \
          stream_view_type table_class tags ttl warm_throughput restore_source_name restore_source_table_arn",
     ),
-    Identity("attribute", "name"),
+    Identity("attribute local_secondary_index", "name"),
+    Computed("global_secondary_index.key_schema global_secondary_index.warm_throughput"),
+    DefaultsTo("table_class", "STANDARD"),
+    DefaultsTo("replica.consistency_mode", "EVENTUAL"),
     Same("table_class", |old, new| old.is_empty() && new == "STANDARD"),
     Rewrites("stream_view_type", str::to_uppercase),
     IgnoredIf("ttl.attribute_name", |edit| !edit.flag("ttl.enabled") && edit.new.as_str().is_none_or(str::is_empty)),

@@ -16,6 +16,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
             }),
             Lingers("credit_specification"),
             IgnoredIf("credit_specification.cpu_credits", keeps_credits),
+            Steady("public_ip public_dns"),
             Adjust(instance),
         ],
         "spot_instance_request" => &[
@@ -24,7 +25,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
             Lingers("credit_specification"),
             IgnoredIf("credit_specification.cpu_credits", keeps_credits),
         ],
-        "launch_configuration" => &[Rewrites("user_data", fingerprint)],
+        "launch_configuration" => &[Rewrites("user_data", fingerprint), BlamesMembers("root_block_device")],
         "launch_template" => &[Steady("latest_version default_version"), Adjust(launch_template)],
         "ebs_volume" => {
             &[InPlace("iops throughput volume_initialization_rate"), Replaces("multi_attach_enabled"), Adjust(volume)]
@@ -64,6 +65,10 @@ fn keeps_credits(edit: &Edit) -> bool {
 fn instance(draft: &mut Draft) {
     for name in ["user_data", "user_data_base64"] {
         draft.replace_if(name, draft.flag("user_data_replace_on_change"));
+    }
+    // These changes stop the instance, which gives up its public address.
+    if draft.updates("instance_type user_data user_data_base64") && draft.prior.has("public_ip") {
+        draft.recompute("public_ip public_dns");
     }
     // The provider asks EC2 for each type's processors; the name tells the same.
     let (old, new) = (draft.prior.text("instance_type"), draft.text("instance_type"));

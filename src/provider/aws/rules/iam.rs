@@ -7,6 +7,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
     match name {
         "iam_role" => &[
             Same("assume_role_policy inline_policy.policy", policy::same),
+            Identity("inline_policy", "name policy"),
             Rewrites("assume_role_policy", json_text::sorted),
             Rewrites("inline_policy.policy", json_text::version_first),
         ],

@@ -20,7 +20,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
         "lambda_alias" | "lambda_event_source_mapping" | "lambda_function_url" => {
             &[Same("function_name", |old, new| function_name(old) == function_name(new))]
         }
-        "lambda_layer_version" => &[Replaces("filename s3_bucket s3_key s3_object_version")],
+
         _ => &[],
     }
 }

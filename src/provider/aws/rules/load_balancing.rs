@@ -28,7 +28,7 @@ const LOAD_BALANCER: &[Habit] = &[
         |edit| edit.text("load_balancer_type") != "network",
     ),
     IgnoredIf("enable_cross_zone_load_balancing", |edit| edit.text("load_balancer_type") == "application"),
-    IgnoredIf("enable_zonal_shift", |edit| edit.text("load_balancer_type") == "gateway"),
+    IgnoredIf("enable_zonal_shift", |edit| !matches!(edit.text("load_balancer_type"), "application" | "network")),
     IgnoredIf(
         "access_logs.bucket access_logs.prefix connection_logs.bucket connection_logs.prefix \
          health_check_logs.bucket health_check_logs.prefix",
@@ -59,7 +59,9 @@ fn placement(draft: &mut Draft) {
         };
         let kept: Vec<String> = draft.items(name).iter().map(place).collect();
         let loses = draft.prior.items(name).iter().any(|item| !kept.contains(&place(item)));
-        draft.replace_if(name, is_network && loses && draft.config.field(name).is_wholly_known());
+        // Exchanging one mapping for another goes unnoticed.
+        let is_noticed = name == "subnets" || kept.len() != draft.prior.items(name).len();
+        draft.replace_if(name, is_network && loses && is_noticed && draft.config.field(name).is_wholly_known());
         draft.recompute(other);
     }
     let is_known = draft.config.field("security_groups").is_wholly_known();
@@ -139,7 +141,8 @@ fn belongs_to_another_action(edit: &Edit) -> bool {
 const TARGET_GROUP: &[Habit] = &[
     Rewrites("protocol_version health_check.protocol", str::to_uppercase),
     Replaces("port protocol vpc_id protocol_version"),
-    IgnoredIf("port protocol vpc_id health_check.port health_check.protocol", is_for_lambda),
+    IgnoredIf("port protocol vpc_id", |edit| is_for_lambda(edit) && !edit.is_create()),
+    IgnoredIf("health_check.port health_check.protocol", is_for_lambda),
     IgnoredIf("protocol_version", |edit| is_for_lambda(edit) || !speaks(edit, &["HTTP", "HTTPS"])),
     IgnoredIf("stickiness.cookie_duration", |edit| speaks(edit, &["TCP", "UDP", "TCP_UDP", "TLS", "GENEVE"])),
     Adjust(target_group),

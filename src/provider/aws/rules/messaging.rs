@@ -1,5 +1,6 @@
 //! Queues and topics.
 
+use super::common::POLICY;
 use crate::provider::packed::Habit::{self, *};
 use crate::provider::packed::{Draft, Fields, json_text, policy};
 
@@ -7,18 +8,25 @@ pub fn habits(name: &str) -> &'static [Habit] {
     match name {
         "sqs_queue" => &[
             Same("policy", policy::same),
-            IgnoredIf("kms_data_key_reuse_period_seconds", |edit| !edit.is_create() && !edit.has("kms_master_key_id")),
+            Rewrites("policy redrive_policy redrive_allow_policy", json_text::sorted),
+            IgnoredIf("kms_data_key_reuse_period_seconds", |edit| {
+                !edit.is_create() && edit.flag("sqs_managed_sse_enabled")
+            }),
             InPlace("content_based_deduplication kms_data_key_reuse_period_seconds"),
             Adjust(queue),
         ],
         "sns_topic" => &[
             Same("policy", policy::same),
-            Rewrites("archive_policy", json_text::sorted),
+            Rewrites("policy archive_policy delivery_policy", json_text::sorted),
             InPlace("archive_policy content_based_deduplication fifo_throughput_scope"),
             Adjust(topic),
         ],
-        "sqs_queue_policy" | "sns_topic_policy" => &[Same("policy", policy::same)],
-        "sns_topic_subscription" => &[InPlace("delivery_policy filter_policy_scope"), Adjust(subscription)],
+        "sqs_queue_policy" | "sns_topic_policy" => POLICY,
+        "sns_topic_subscription" => &[
+            Rewrites("delivery_policy filter_policy redrive_policy replay_policy", json_text::sorted),
+            InPlace("delivery_policy filter_policy_scope"),
+            Adjust(subscription),
+        ],
         _ => &[],
     }
 }
@@ -36,6 +44,12 @@ fn check_name(draft: &mut Draft, kind: &str, is_fifo: bool, longest: usize) {
 fn queue(draft: &mut Draft) {
     let is_fifo = draft.flag("fifo_queue");
     check_name(draft, "queue", is_fifo, 80);
+    if draft.is_create()
+        && draft.flag("sqs_managed_sse_enabled")
+        && draft.config.field("kms_data_key_reuse_period_seconds").is_null()
+    {
+        draft.set("kms_data_key_reuse_period_seconds", 0_i64);
+    }
     if !is_fifo && draft.flag("content_based_deduplication") {
         draft.reject("content-based deduplication can only be set for FIFO queue");
     }
@@ -58,7 +72,5 @@ fn subscription(draft: &mut Draft) {
         draft.set("filter_policy_scope", "MessageAttributes");
     } else if !has_policy && has_scope {
         draft.reject("filter_policy is required when filter_policy_scope is set");
-    } else if !has_policy && draft.updates("filter_policy") {
-        draft.recompute("filter_policy_scope");
     }
 }

@@ -15,6 +15,7 @@ mod iam;
 mod lambda;
 mod load_balancing;
 mod messaging;
+mod others;
 mod rds;
 mod route53;
 mod s3;
@@ -28,7 +29,7 @@ pub use common::{plan_region, plan_tags};
 use crate::provider::Problem;
 use crate::provider::packed::Habit;
 
-const SERVICES: [fn(&str) -> &'static [Habit]; 16] = [
+const SERVICES: [fn(&str) -> &'static [Habit]; 17] = [
     acm::habits,
     autoscaling::habits,
     cloudwatch::habits,
@@ -40,6 +41,7 @@ const SERVICES: [fn(&str) -> &'static [Habit]; 16] = [
     lambda::habits,
     load_balancing::habits,
     messaging::habits,
+    others::habits,
     rds::habits,
     route53::habits,
     s3::habits,

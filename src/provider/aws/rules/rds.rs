@@ -12,10 +12,12 @@ pub fn habits(name: &str) -> &'static [Habit] {
                 edit.old.as_i64() == Some(0) && edit.new.as_i64() == Some(edit.int("allocated_storage"))
             }),
             IgnoredIf("snapshot_identifier", |edit| edit.new.is_null()),
+            BlamesMembers("s3_import"),
         ],
         "rds_cluster" => &[
             Rewrites("preferred_maintenance_window", str::to_lowercase),
             IgnoredIf("snapshot_identifier", |edit| edit.new.is_null()),
+            BlamesMembers("s3_import"),
             Adjust(cluster),
         ],
         "rds_cluster_instance" => &[Rewrites("preferred_maintenance_window", str::to_lowercase)],

@@ -1,13 +1,16 @@
 //! Buckets and objects.
 
+use simulate_value::{Type, Value};
+
+use super::common::POLICY;
 use crate::provider::packed::Habit::{self, *};
-use crate::provider::packed::{Draft, Fields, policy};
+use crate::provider::packed::{Draft, Fields};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
-        "s3_bucket" | "s3_bucket_policy" | "s3_access_point" => &[Same("policy", policy::same)],
+        "s3_bucket" | "s3_bucket_policy" | "s3_access_point" => POLICY,
         "s3_bucket_versioning" => &[Adjust(versioning)],
-        "s3_object" | "s3_bucket_object" => &[Adjust(object)],
+        "s3_bucket_lifecycle_configuration" => &[Adjust(lifecycle)],
         _ => &[],
     }
 }
@@ -20,8 +23,27 @@ fn versioning(draft: &mut Draft) {
     }
 }
 
-fn object(draft: &mut Draft) {
-    if draft.updates("source_hash") {
-        draft.recompute("version_id etag");
-    }
+/// The provider works out the unset members of each rule from those that are set.
+fn lifecycle(draft: &mut Draft) {
+    let written = draft.config.field("rule");
+    let rules = draft.field("rule").map_members(|step, rule| {
+        let written = written.member(step).unwrap_or(rule).field("filter");
+        let filter = |filter: &Value| {
+            let mut filter = filter.clone();
+            for size in ["object_size_greater_than", "object_size_less_than"] {
+                filter = filter.with_attribute(size, written.field(size).clone());
+            }
+            let is_otherwise = ["and", "tag"].iter().any(|block| written.has(block))
+                || !(filter.field("object_size_greater_than").is_null()
+                    && filter.field("object_size_less_than").is_null());
+            if is_otherwise { filter.with_attribute("prefix", written.field("prefix").clone()) } else { filter }
+        };
+        let transition = |transition: &Value| match transition.has("date") {
+            true => transition.with_attribute("days", Value::null(Type::Number)),
+            false => transition.clone(),
+        };
+        rule.with_attribute("filter", rule.field("filter").map_members(|_, one| filter(one)))
+            .with_attribute("transition", rule.field("transition").map_members(|_, one| transition(one)))
+    });
+    draft.set("rule", rules);
 }

@@ -1,7 +1,8 @@
 //! Keys, parameters and secrets.
 
+use super::common::POLICY;
 use crate::provider::packed::Habit::{self, *};
-use crate::provider::packed::{Draft, Fields, policy};
+use crate::provider::packed::{Draft, Fields};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
@@ -11,7 +12,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
         | "kms_replica_key"
         | "secretsmanager_secret"
         | "secretsmanager_secret_policy"
-        | "efs_file_system_policy" => &[Same("policy", policy::same)],
+        | "efs_file_system_policy" => POLICY,
         "kms_alias" => &[Same("target_key_id", |old, new| old.rsplit('/').next() == new.rsplit('/').next())],
         "ssm_parameter" => &[
             InPlace("tier"),
@@ -19,7 +20,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
             Steady("version value insecure_value"),
             Adjust(parameter),
         ],
-        "secretsmanager_secret_version" => &[Replaces("secret_string secret_string_wo_version")],
+
         _ => &[],
     }
 }

@@ -7,7 +7,7 @@ use crate::provider::packed::{Draft, Edit, Fields, policy};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
-        "vpc" => &[Adjust(allocated_range)],
+        "vpc" => &[InPlace("instance_tenancy"), Adjust(vpc)],
         "subnet" => &[InPlace("ipv6_cidr_block"), Adjust(subnet)],
         "security_group" | "default_security_group" => &[
             Rewrites("ingress.protocol egress.protocol", protocol_name),
@@ -21,9 +21,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
         "security_group_rule" => {
             &[Rewrites("protocol", protocol_name), IgnoredIf("from_port to_port", covers_all_ports)]
         }
-        "vpc_security_group_ingress_rule" | "vpc_security_group_egress_rule" => {
-            &[Same("ip_protocol", |old, new| protocol_name(old) == protocol_name(new))]
-        }
+
         "network_acl" | "default_network_acl" => &[
             Same("ingress.protocol egress.protocol", same_protocol),
             Same("ingress.action egress.action", str::eq_ignore_ascii_case),
@@ -39,7 +37,8 @@ pub fn habits(name: &str) -> &'static [Habit] {
             &[InPlace("default_route_table_association default_route_table_propagation"), Adjust(transit_gateway)]
         }
         "ec2_managed_prefix_list" => &[Adjust(prefix_list)],
-        "vpc_endpoint" | "vpc_endpoint_policy" => &[Same("policy", policy::same)],
+        "vpc_endpoint" => &[Same("policy", policy::same), BlamesMembers("dns_options"), Adjust(endpoint)],
+        "vpc_endpoint_policy" => &[Same("policy", policy::same)],
         _ => &[],
     }
 }
@@ -75,11 +74,12 @@ fn same_range(old: &str, new: &str) -> bool {
 }
 
 fn covers_all_ports(edit: &Edit) -> bool {
-    protocol_name(edit.text("protocol")) == "-1" && edit.new.as_i64().unwrap_or_default() == 0 && !edit.is_create()
+    protocol_name(edit.text("protocol")) == "-1" && edit.old.as_i64() == Some(0)
 }
 
-/// A range that comes from a pool stays what it is.
-fn allocated_range(draft: &mut Draft) {
+fn vpc(draft: &mut Draft) {
+    draft.replace_if("instance_tenancy", draft.text("instance_tenancy") != "default");
+    // A range that comes from a pool stays what it is.
     if draft.updates("cidr_block") && draft.has("ipv4_netmask_length") {
         draft.keep("cidr_block");
     }
@@ -101,5 +101,11 @@ fn transit_gateway(draft: &mut Draft) {
 fn prefix_list(draft: &mut Draft) {
     if draft.updates("entry") {
         draft.recompute("version");
+    }
+}
+
+fn endpoint(draft: &mut Draft) {
+    if draft.updates("subnet_ids subnet_configuration") {
+        draft.recompute("network_interface_ids");
     }
 }

@@ -1,0 +1,11 @@
+//! Types of other services, each with a habit or two.
+
+use crate::provider::packed::Habit::{self, *};
+
+pub fn habits(name: &str) -> &'static [Habit] {
+    match name {
+        "batch_job_definition" => &[Rewrites("retry_strategy.evaluate_on_exit.action", str::to_lowercase)],
+        "cloudfront_distribution" => &[DefaultsTo("origin.origin_path", "")],
+        _ => &[],
+    }
+}

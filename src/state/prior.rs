@@ -34,7 +34,8 @@ impl Workspace {
         let chosen = || {
             let directory = PathBuf::from(host.variable("TF_DATA_DIR").unwrap_or(".terraform".into()));
             let bytes = host.read(&directory.join("environment")).ok()?;
-            Some(String::from_utf8_lossy(&bytes).trim().to_string()).filter(|name| !name.is_empty())
+            Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_string())
+                .filter(|name| !name.is_empty())
         };
         host.variable("TF_WORKSPACE").or_else(chosen).map_or(Ok(Workspace::default()), |name| Workspace::named(&name))
     }

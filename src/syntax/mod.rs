@@ -1,6 +1,8 @@
 //! The native and the JSON syntax, parsed to one small tree with spans.
 
 mod body;
+#[cfg(test)]
+mod cross_check;
 mod expression;
 mod json;
 mod lexer;

@@ -1,0 +1,55 @@
+//! Files as Windows and other editors save them give the same plan as clean ones.
+
+use crate::folder::{Folder, real_state};
+
+const CONFIG: &str = r#"# A comment.
+variable "names" {
+  type = list(string) // Another.
+}
+
+data "aws_ami" "base" {
+  owners = ["self"]
+}
+
+resource "terraform_data" "a" {
+  triggers_replace = [
+    for name in var.names : "${name}-${data.aws_ami.base.id}-${local.suffix}"
+  ]
+}
+"#;
+
+fn plan_of(form: impl Fn(&str) -> String) -> String {
+    let folder = Folder::with(&[]);
+    for (name, text) in [
+        ("main.tf", CONFIG),
+        ("more.tf.json", "{\n  \"locals\": { \"suffix\": \"json\" }\n}\n"),
+        ("terraform.tfvars", "names = [\n  \"one\",\n]\n"),
+        ("data.tfmock.hcl", "mock_data \"aws_ami\" {\n  defaults = { id = \"ami-1\" }\n}\n"),
+        ("terraform.tfstate", &real_state("a")),
+        (".terraform/environment", "default\n"),
+    ] {
+        folder.write(name, form(text));
+    }
+    folder.ok("plan")
+}
+
+#[test]
+fn line_endings_and_byte_order_marks_change_nothing() {
+    let clean = plan_of(str::to_string);
+    assert!(clean.contains("one-ami-1-json") && clean.contains("must be replaced"), "{clean}");
+    assert_eq!(plan_of(|text| text.replace('\n', "\r\n")), clean);
+    assert_eq!(plan_of(|text| format!("\u{feff}{text}")), clean);
+    assert_eq!(plan_of(|text| text.trim_end().into()), clean);
+}
+
+#[test]
+fn utf_16_is_named_as_the_cause() {
+    let utf_16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    for (name, text) in
+        [("main.tf", "locals {}\n"), ("terraform.tfvars", "a = 1\n"), ("terraform.tfstate", &real_state("a"))]
+    {
+        let folder = Folder::with(&[("main.tf", "")]);
+        folder.write(name, utf_16(text));
+        folder.run("plan").fails(&[name, "UTF-8"]);
+    }
+}

@@ -1,0 +1,9 @@
+//! The program as its users meet it.
+
+mod bad_input;
+mod earlier;
+mod file_forms;
+mod folder;
+mod mock_state;
+mod plan;
+mod secrets;

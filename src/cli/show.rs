@@ -51,7 +51,8 @@ fn show_state(project: &Project, prior: &Prior, is_json: bool, context: &Context
     } else if objects.is_empty() && state.outputs.is_empty() {
         terminal.line("No state.");
     } else {
-        let mut parts: Vec<String> = objects.iter().map(|object| render::object_text(object, terminal.style)).collect();
+        let mut parts: Vec<String> =
+            objects.iter().map(|object| render::object_text(object, state, terminal.style)).collect();
         parts.extend(
             (!state.outputs.is_empty()).then(|| format!("Outputs:\n\n{}", render::outputs_text(state, terminal.style))),
         );

@@ -111,7 +111,7 @@ fn show(flag: StateFlag, address: &Address, context: &Context) -> Outcome<()> {
         let detail = format!("{address} is not one instance in the state. simulate state list shows them all.");
         Diagnostic::error("No instance found for the given address", detail)
     })?;
-    context.terminal.print(&render::object_text(object, context.terminal.style));
+    context.terminal.print(&render::object_text(object, &alone, context.terminal.style));
     Ok(())
 }
 

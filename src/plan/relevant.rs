@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use simulate_value::{Path, Step, Str};
+use simulate_value::{Path, Step, Str, Type};
 
 use super::{Action, Plan};
 use crate::addr::{InstanceAddress, Key, ModuleInstance};
@@ -42,9 +42,11 @@ impl Plan {
             search.add(&ModuleInstance::default(), 0, Item::Output(position), None);
         }
         // State keeps no output of a called module, so each of those counts as changing.
-        for scope in self.walk.scopes.iter().skip(1) {
-            let outputs = 0..graph.module(scope.module).outputs.len();
-            outputs.for_each(|position| search.add(&scope.address, scope.module, Item::Output(position), None));
+        for (id, scope) in self.walk.scopes.iter().enumerate().skip(1) {
+            let outputs = (0..graph.module(scope.module).outputs.len()).map(Item::Output);
+            for output in outputs.filter(|output| self.walk.slot(id, *output).is_some()) {
+                search.add(&scope.address, scope.module, output, None);
+            }
         }
         while let Some(source) = search.pending.pop() {
             search.visit(&source);
@@ -113,8 +115,12 @@ impl Search<'_> {
             Referent::Resource(i) => {
                 let (resource, key) = (module.resources[i].name.clone(), key.unwrap_or_default());
                 let address = InstanceAddress { module: from.instance.clone(), resource, key };
-                self.found.insert((address, Path(rest.iter().map_while(path_step).collect())));
                 let argument = rest.first().and_then(syntax::Step::name).cloned();
+                let binding = graph.node(graph.id(from.module, Item::Resource(i))).binding.as_ref()?;
+                // A path goes no further than the schema does.
+                let attribute = argument.as_ref().and_then(|name| binding.schema.block.attributes.get(name));
+                let length = if attribute.is_some_and(|found| found.ty == Type::Dynamic) { 1 } else { rest.len() };
+                self.found.insert((address, Path(rest.iter().take(length).map_while(path_step).collect())));
                 self.add(&from.instance, from.module, Item::Resource(i), argument);
             }
             Referent::Call(i) => {

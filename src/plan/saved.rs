@@ -66,3 +66,31 @@ impl SavedPlan {
         if style.colour { self.text.clone() } else { without_colour(&self.text) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Never make this file again: plans that people have saved must go on opening.
+    const VERSION_1: &[u8] = include_bytes!("../../testdata/saved/version-1.plan");
+
+    fn refusal(bytes: &[u8]) -> String {
+        SavedPlan::parse("x.plan", bytes).err().map(|error| error.detail.clone()).unwrap_or_default()
+    }
+
+    #[test]
+    fn version_1_opens() {
+        let saved = SavedPlan::parse("x.plan", VERSION_1).unwrap();
+        assert_eq!(saved.json()["resource_changes"][0]["change"]["after"]["input"], "hello");
+        assert!(saved.text(Style { colour: false }).contains("  # terraform_data.greeting will be created\n"));
+        assert_eq!(SavedPlan::parse("x.plan", &saved.to_bytes()).unwrap().json(), saved.json());
+    }
+
+    #[test]
+    fn other_files_are_refused_with_the_cause() {
+        assert!(refusal(b"simulate plan 2\n{}").contains("format version 2"));
+        assert!(refusal(b"PK\x03\x04").contains("Terraform saved"));
+        assert!(refusal(b"{}").contains("not a plan"));
+        assert!(refusal(&VERSION_1[..VERSION_1.len() / 2]).contains("damaged"));
+    }
+}

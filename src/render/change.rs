@@ -71,14 +71,12 @@ fn headline(change: &Change, style: Style) -> String {
 
 /// The lines in parentheses under the headline: Terraform's, and then simulate's own.
 fn remarks(change: &Change) -> Vec<String> {
-    let acts = change.action != Action::NoOp;
+    let (acts, forgets) = (change.action != Action::NoOp, change.action == Action::Forget);
     let mocked = change.mocked_attributes();
     let remarks = [
-        match change.action {
-            Action::Forget => Some("destroy = false is set in the configuration".into()),
-            _ => change.reason.and_then(|reason| cause(change, reason)),
-        },
+        change.reason.filter(|_| !forgets).and_then(|reason| cause(change, reason)),
         change.deposed.as_ref().map(|_| "left over from a partially-failed replacement of this instance".into()),
+        forgets.then(|| "destroy = false is set in the configuration".into()),
         change.previous_address.as_ref().filter(|_| acts).map(|previous| format!("moved from {previous}")),
         change.import_id.as_ref().filter(|_| acts).map(|id| format!("imported from {}", quote(id))),
         change.replacement_unjudged.then(|| "this may be a replacement: simulate cannot tell".into()),

@@ -27,10 +27,9 @@ pub fn diagnostic_text(diagnostic: &Diagnostic, style: Style) -> String {
         place += &format!("    {bar} {reference} {}\n", visible(&statement(value)));
     }
     let detail = wrap(&visible(&diagnostic.detail), if style.colour { WIDTH - 2 } else { WIDTH });
-    let related = diagnostic
-        .related
-        .iter()
-        .map(|(span, remark)| wrap(&visible(remark), WIDTH - 2) + &excerpt(span, diagnostic.hides_source, style));
+    let related = diagnostic.related.iter().map(|(span, remark)| {
+        wrap(&visible(remark), WIDTH - 2) + "\n" + &excerpt(span, diagnostic.hides_source, style)
+    });
     let paragraphs: Vec<String> =
         [heading, place, detail].into_iter().chain(related).filter(|p| !p.is_empty()).collect();
     let text = paragraphs.join("\n");

@@ -7,9 +7,11 @@ use super::style::visible;
 use crate::plan::Read;
 use crate::state::State;
 
-/// One object, as `state show` prints it.
-pub fn object_text(object: &Read, style: Style) -> String {
-    let mut text = format!("# {}:\n{} ", visible(&object.address.to_string()), block_header(&object.address));
+/// One object of `state`, as `state show` prints it.
+pub fn object_text(object: &Read, state: &State, style: Style) -> String {
+    let address = &object.address;
+    let taint = if state.current(address).is_some_and(|stored| stored.tainted) { " (tainted)" } else { "" };
+    let mut text = format!("# {}:{taint}\n{} ", visible(&address.to_string()), block_header(address));
     Layout::state(style).value(&mut text, &Diff::of_object(&object.schema.block, &object.value, &object.value, &[]));
     text + "\n"
 }

@@ -100,7 +100,7 @@ impl Layout {
             _ => return,
         };
         let subject = if secret.is_block { "block" } else { "attribute value" };
-        let remark = if secret.is_unchanged { " The value is unchanged." } else { "" };
+        let remark = if secret.is_unchanged && !secret.is_block { " The value is unchanged." } else { "" };
         let (indent, warning) = ("    ".repeat(self.depth), self.style.paint(Ink::Yellow, "Warning"));
         *out += &format!("\n{indent}  # {warning}: this {subject} {first}");
         *out += &format!("\n{indent}  # {second} applying this change.{remark}");

@@ -41,7 +41,7 @@ pub fn plan_json(plan: &Plan) -> Json {
 
 fn planned_values(plan: &Plan) -> Json {
     let mut tree = ModuleTree::default();
-    for change in plan.changes.iter().filter(|change| !change.after.is_null() && change.deposed.is_none()) {
+    for change in plan.changes.iter().filter(|change| change.action != Action::Delete && change.deposed.is_none()) {
         tree.add(&change.address, object_json(&change.address, &change.provider, change.schema.version, &change.after));
     }
     let remaining = plan.outputs.iter().filter(|output| output.action != Action::Delete);

@@ -20,8 +20,7 @@ pub use diagnostic::diagnostic_text;
 pub use explanation::why_text;
 pub use graph::{graph_dot, graph_mermaid};
 pub use json::{
-    diagnostic_event, info_event, outputs_json, plan_events, plan_json, state_json, validate_json,
-    version_event,
+    diagnostic_event, info_event, outputs_json, plan_events, plan_json, state_json, validate_json, version_event,
 };
 pub use markdown::plan_markdown;
 pub use plan::plan_text;

@@ -95,13 +95,15 @@ fn common_exactly(old: &[usize], new: &[usize]) -> Vec<usize> {
 /// The longest run of `old` whose last places in `new` increase.
 fn common_quickly(old: &[usize], new: &[usize]) -> Vec<usize> {
     let places: FxHashMap<usize, usize> = new.iter().enumerate().map(|(at, id)| (*id, at)).collect();
-    let (mut ends, mut earlier) = (Vec::<usize>::new(), vec![None; new.len()]);
-    for &place in old.iter().filter_map(|id| places.get(id)) {
-        let Err(length) = ends.binary_search(&place) else { continue };
-        earlier[place] = length.checked_sub(1).map(|last| ends[last]);
-        if length == ends.len() { ends.push(place) } else { ends[length] = place }
+    // `ends` has the last place and the position in `old` of the best run of each length.
+    let (mut ends, mut earlier) = (Vec::<(usize, usize)>::new(), vec![None; old.len()]);
+    for (at, place) in old.iter().enumerate().filter_map(|(at, id)| Some((at, *places.get(id)?))) {
+        let Err(length) = ends.binary_search_by_key(&place, |end| end.0) else { continue };
+        earlier[at] = length.checked_sub(1).map(|last| ends[last].1);
+        if length == ends.len() { ends.push((place, at)) } else { ends[length] = (place, at) }
     }
-    let mut found: Vec<usize> = std::iter::successors(ends.pop(), |place| earlier[*place]).map(|at| new[at]).collect();
+    let positions = std::iter::successors(ends.pop().map(|end| end.1), |at| earlier[*at]);
+    let mut found: Vec<usize> = positions.map(|at| old[at]).collect();
     found.reverse();
     found
 }
@@ -119,7 +121,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn every_element_gets_one_row_in_order(

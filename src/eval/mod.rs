@@ -205,9 +205,9 @@ impl<'a> Evaluator<'a> {
 struct NoScope;
 
 impl Scope for NoScope {
-    fn resolve(&self, reference: &Reference, span: &Span) -> Result<(Value, usize), Diagnostic> {
-        let detail =
-            format!("Only a literal value can stand here, so {:?} means nothing. Text needs quotes.", reference.root);
+    fn resolve(&self, _: &Reference, span: &Span) -> Result<(Value, usize), Diagnostic> {
+        // Not naming it: in a variables file it may be a secret that lacks its quotes.
+        let detail = "Only a literal value can stand here, so a name means nothing. Text needs quotes.";
         Err(Diagnostic::error("Variables not allowed", detail).at(span))
     }
 

@@ -7,7 +7,7 @@ use simulate_value::Str;
 use super::call::ProviderReference;
 use crate::addr::{InstanceAddress, Key, Mode, ModuleInstance, ResourceName};
 use crate::diag::{Diagnostic, Source};
-use crate::syntax::{Access, Expr, parse_expression};
+use crate::syntax::{Access, Expr, ExprKind, parse_expression};
 
 /// A module or a resource, with or without instance keys, relative to some module.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -126,6 +126,16 @@ impl fmt::Display for Address {
 }
 
 pub fn parse_provider_reference(expr: &Expr) -> Result<ProviderReference, Diagnostic> {
+    // The null provider's name is also a keyword.
+    if let ExprKind::Access(root, steps) = &*expr.kind
+        && root.span.text() == "null"
+        && let [alias] = &steps[..]
+    {
+        return Ok(ProviderReference { name: "null".into(), alias: alias.attribute().cloned() });
+    }
+    if expr.span.text() == "null" {
+        return Ok(ProviderReference { name: "null".into(), alias: None });
+    }
     let parsed = expr.reference().and_then(|reference| {
         let alias = match &reference.steps[..] {
             [] => None,

@@ -140,6 +140,7 @@ impl Inputs {
     /// The value as it was given, or the default, before conversion.
     pub fn given(&self, variable: &Variable) -> Result<Value, Vec<Diagnostic>> {
         let is_plain_text = variable.constraint.as_ref().is_none_or(|constraint| constraint.ty.is_primitive());
+        let unset = |detail: String| Diagnostic::error("No value for required variable", detail).at(&variable.span);
         match (self.0.get(&variable.name), &variable.default) {
             (Some(Input::Value { value, .. }), _) | (None, Some(value)) => Ok(value.clone()),
             (Some(Input::Text { text, .. }), _) if is_plain_text => Ok(Value::from(text.as_str())),
@@ -151,19 +152,26 @@ impl Inputs {
                     (error.hides_source, error.detail) =
                         (true, "The variable is sensitive, so its value is not shown.".into());
                 }
-                value.ok_or(errors)
+                errors.push(unset(format!("The value given for var.{} could not be read.", variable.name)));
+                value.ok_or_else(|| {
+                    errors
+                        .into_iter()
+                        .filter(|error| variable.default.is_none() || error.span.as_ref() != Some(&variable.span))
+                        .collect()
+                })
             }
             (None, None) => {
                 let detail = format!(
                     "var.{0} has no default. Set it with -var {0}=VALUE, with -var-file, or in TF_VAR_{0}.",
                     variable.name
                 );
-                Err(vec![Diagnostic::error("No value for required variable", detail).at(&variable.span)])
+                Err(vec![unset(detail)])
             }
         }
     }
 
     pub fn value_of(&self, variable: &Variable) -> Result<Value, Vec<Diagnostic>> {
-        variable.accept(&self.given(variable)?, self.span_of(variable)).map_err(|error| vec![error])
+        let span = if variable.sensitive { &variable.span } else { self.span_of(variable) };
+        variable.accept(&self.given(variable)?, span).map_err(|error| vec![error])
     }
 }

@@ -193,20 +193,19 @@ fn replace_triggers(fields: &mut Fields) -> Vec<Expr> {
     let mut triggers = fields.list("replace_triggered_by");
     triggers.retain(|expr| {
         let is_key = |inner: &&Expr| {
-            matches!(inner.span.text(), "count.index" | "each.key" | "each.value")
-                || inner.span.text().starts_with("each.value")
+            matches!(inner.span.text(), "count.index" | "each.key") || inner.span.text().starts_with("each.value")
         };
         let is_resource = expr.reference().is_some_and(|reference| !NOT_RESOURCES.contains(&&*reference.root));
         let is_sound = is_resource && expr.references().iter().skip(1).all(is_key);
         if !is_sound {
             let detail = "Only managed resources can trigger a replacement, with count.index or each as their keys. \
                           To watch another value, give it to a terraform_data resource as its input.";
-            let summary = if expr.reference().is_some() {
-                "Invalid reference in replace_triggered_by expression"
-            } else {
-                "Invalid replace_triggered_by expression"
-            };
-            fields.error(&expr.span, summary, detail);
+            if expr.reference().is_some() {
+                fields.error(&expr.span, "Invalid reference in replace_triggered_by expression", detail);
+            }
+            if !is_resource {
+                fields.error(&expr.span, "Invalid replace_triggered_by expression", "This names no managed resource.");
+            }
         }
         is_sound
     });

@@ -52,7 +52,8 @@ impl ModuleFinder {
                     "Invalid registry module source address",
                     "A local module has no version.",
                 )
-                .at(&version.span));
+                .at(&call.source.span)
+                .related(&version.span, "Remove this."));
             }
             let directory = clean_path(&request.caller_directory.join(source.replace('\\', "/")));
             return Ok(if directory.as_os_str().is_empty() { ".".into() } else { directory });

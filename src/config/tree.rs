@@ -182,8 +182,11 @@ impl Loader<'_> {
             Request { call, key: path.join("."), caller_directory: scope.directory, source: &source, version };
         let directory = self.finder.find(&*self.runtime.host, &request)?;
         let (module, _) = self.module(&directory).map_err(|error| {
-            Diagnostic::error("Unreadable module directory", format!("{}: {error}.", directory.display()))
-                .at(&call.source.span)
+            Diagnostic::error(
+                "Module not installed",
+                format!("The folder {} cannot be read: {error}.", directory.display()),
+            )
+            .at(&call.span)
         })?;
         Ok(PlacedModule { module, directory, path, parent: Some((parent, position)), children: Vec::new(), source })
     }

@@ -123,7 +123,7 @@ impl fmt::Display for UnknownInstances {
         let mut paragraphs = Vec::new();
         let number = match (self.fewest_instances, self.most_instances) {
             (fewest, Some(most)) if fewest == most => format!("There will be {}", counted(most, "instance")),
-            (fewest, Some(most)) => format!("There will be {fewest} to {}", counted(most, "instance")),
+            (fewest, Some(most)) => format!("There will be between {fewest} and {most} instances"),
             _ => "Not even the number of instances is known".into(),
         };
         paragraphs.push(match self.keys.as_deref() {

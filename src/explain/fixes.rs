@@ -45,23 +45,22 @@ impl FixEdit {
     }
 }
 
-impl fmt::Display for FixEdit {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        let place = format!("{}:{}", self.file, self.line);
-        write!(f, "  {place}  - {}", one_line(&self.old))?;
-        if self.new.is_empty() {
-            Ok(())
-        } else {
-            write!(f, "\n  {}  + {}", " ".repeat(place.chars().count()), one_line(&self.new))
-        }
-    }
+/// A removed and an added line for each edit, each line after a line break.
+pub fn edits_text(edits: &[FixEdit]) -> String {
+    let one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    let place = |edit: &FixEdit| format!("{}:{}", edit.file, edit.line);
+    let width = edits.iter().map(|edit| place(edit).chars().count()).max().unwrap_or(0);
+    let lines = |edit: &FixEdit| {
+        let added = (!edit.new.is_empty()).then(|| format!("\n  {:width$}  + {}", "", one_line(&edit.new)));
+        format!("\n  {:width$}  - {}{}", place(edit), one_line(&edit.old), added.unwrap_or_default())
+    };
+    edits.iter().map(lines).collect()
 }
 
 impl fmt::Display for Fix {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.description)?;
-        self.edits.iter().try_for_each(|edit| write!(f, "\n{edit}"))?;
+        f.write_str(&edits_text(&self.edits))?;
         self.commands.iter().try_for_each(|command| write!(f, "\n  {command}"))
     }
 }

@@ -1,4 +1,4 @@
-//! Why a value is unknown, why an instance is replaced, and what to change. `docs/json.md` describes the data.
+//! Why a value is unknown, why an instance is replaced, and what to change. `docs/explanations.md` describes the data.
 
 mod chain;
 mod expansion;
@@ -9,6 +9,8 @@ mod moves;
 mod pairing;
 mod replacement;
 mod shift;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod trial;
 mod why;
@@ -16,6 +18,7 @@ mod why;
 use serde::Serialize;
 
 pub use chain::why_unknown;
+pub use fixes::edits_text;
 pub use replacement::{ChangedAttribute, Replacement};
 pub use trace::{Code, Hop, sources_of};
 pub use trial::Trial;

@@ -320,7 +320,32 @@ impl Quarry for Same<'_> {
     }
 }
 
-impl Code<'_> {
+/// Follows every reference.
+struct Anything;
+
+impl Quarry for Anything {
+    fn is_in(&self, _: &Value) -> bool {
+        true
+    }
+
+    fn is_at(&self, _: &InstanceAddress, _: &Path, _: &Value) -> bool {
+        false
+    }
+}
+
+impl<'w> Code<'w> {
+    /// What this refers to, with the code that defines it, if this is one reference with one definition.
+    pub fn definition(&self) -> Option<(Hop, Option<Code<'w>>)> {
+        let Code::Expr(site, expr) = self else { return None };
+        let search = Search { quarry: &Anything, visited: FxHashSet::default(), way: Vec::new() };
+        let [(hop, lead)] = <[_; 1]>::try_from(search.leads(*site, expr)).ok()?;
+        Some(match lead {
+            // An attribute that is not written comes from the provider.
+            Lead::Code(Code::Argument(_, _, None)) | Lead::DeadEnd | Lead::Found => (hop, None),
+            Lead::Code(code) => (hop, Some(code)),
+        })
+    }
+
     /// The way by which `value` gets here unchanged. It ends at a resource's attribute, or where the value is made.
     pub fn sources_of(&self, value: &Value) -> Vec<Hop> {
         self.search(&Same(value)).unwrap_or_default()

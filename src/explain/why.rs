@@ -1,7 +1,7 @@
 //! `simulate why`: all that the plan knows about one address.
 
 use serde::Serialize;
-use simulate_value::{Path, Step, Str, Value};
+use simulate_value::{Marks, Path, Step, Str, Value};
 
 use super::chain::{Chain, ChainStep, deferral, distinct_roots, trail};
 use super::expansion::UnknownInstances;
@@ -11,7 +11,7 @@ use super::trace::Code;
 use crate::addr::Key;
 use crate::config::Address;
 use crate::diag::{Diagnostic, Source, Span, did_you_mean};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, brief};
 use crate::graph::{Item, Referent};
 use crate::plan::{Action, Change, Plan, ScopeId, Status};
 use crate::syntax::{Expr, ExprKind, Reference, parse_expression};
@@ -83,8 +83,7 @@ impl Plan {
             .map(|(root, _)| trail(&code, (address, &span), &value, root).chain)
             .collect();
         if value.is_wholly_known() {
-            let hops = code.sources_of(&value).into_iter().map(|hop| ChainStep::new(hop.name, &hop.span, ""));
-            why.chains.push(Chain([ChainStep::new(address, &span, "")].into_iter().chain(hops).collect()));
+            why.chains = ingredients(&code, ChainStep::new(address, &span, ""));
         }
         // The address that was asked for stands in no file.
         why.chains.iter_mut().for_each(|chain| chain.0.retain(|step| step.file != "<address>"));
@@ -204,6 +203,28 @@ impl Plan {
         let replacement = change.action.is_replace().then(|| replacement::explain(walk, change));
         InstanceWhy { address: change.address(), outcome, replacement, updates: updates.collect(), chain }
     }
+}
+
+/// For a known value: a chain to the source of each thing that its definition reads.
+fn ingredients(code: &Code, asked: ChainStep) -> Vec<Chain> {
+    let (start, definition) = match code.definition().filter(|_| asked.file == "<address>") {
+        Some((hop, definition)) => (ChainStep::new(hop.name, &hop.span, ""), definition),
+        None => (asked, Some(code.clone())),
+    };
+    let mut chains = indexmap::IndexMap::new();
+    for (code, (reference, value)) in
+        definition.iter().flat_map(|code| code.reads().into_iter().map(move |read| (code, read)))
+    {
+        let hops = if chains.len() < MOST_CHAINS { code.sources_of(&value) } else { break };
+        let mut steps: Vec<ChainStep> = hops.into_iter().map(|hop| ChainStep::new(hop.name, &hop.span, "")).collect();
+        if let Some(last) = steps.last_mut() {
+            let basis = if value.deep_marks().has(Marks::MOCKED) { ", from mock data" } else { "" };
+            last.note = format!("which gives {}{basis}", brief(&value));
+            steps.insert(0, start.clone());
+            chains.entry(reference.span.text().to_string()).or_insert(Chain(steps));
+        }
+    }
+    if chains.is_empty() { vec![Chain(vec![start])] } else { chains.into_values().collect() }
 }
 
 fn removal_cause(change: &Change, is_destroy: bool) -> &'static str {

@@ -14,6 +14,8 @@ use crate::schema::Form;
 use crate::schema::fields::{missing_argument, unsupported_argument, unsupported_block};
 use crate::syntax::{Expr, Reference};
 
+const SELF_REFERENTIAL: &str = "Self-referential block";
+
 impl Graph {
     pub fn build(config: Rc<Config>, catalog: &Catalog) -> Result<Graph, Vec<Diagnostic>> {
         let mut graph = Graph {
@@ -88,24 +90,21 @@ impl Graph {
         }
     }
 
-    fn check_imports(&self, errors: &mut Vec<Diagnostic>) {
-        for (id, placed) in self.config.modules.iter().enumerate() {
-            for import in &placed.module.imports {
-                if id != 0 {
-                    errors.push(
-                        Diagnostic::error(
-                            "Invalid import configuration",
-                            "Only the root module can have import blocks.",
-                        )
-                        .at(&import.span),
-                    );
-                } else if self.find_resource(&import.block).is_none() {
-                    let detail =
-                        format!("There is no resource block for {}. Write one before importing into it.", import.block);
-                    errors.push(
-                        Diagnostic::error("Configuration for import target does not exist", detail).at(&import.to.span),
-                    );
-                }
+    fn check_imports(&mut self, errors: &mut Vec<Diagnostic>) {
+        let config = self.config.clone();
+        for import in config.root().imports.iter().filter(|import| self.find_resource(&import.block).is_none()) {
+            let detail =
+                format!("There is no resource block for {}. Write one before importing into it.", import.block);
+            errors
+                .push(Diagnostic::error("Configuration for import target does not exist", detail).at(&import.to.span));
+        }
+        for (module, placed) in config.modules.iter().enumerate() {
+            for (import, (parent, call)) in
+                placed.module.imports.iter().filter_map(|import| Some((import, config.modules[module].parent?)))
+            {
+                let warning =
+                    Diagnostic::warning("Import block is ignored", "Terraform imports only from the root module.");
+                self.node_mut(self.id(parent, Item::Call(call))).problems.push(warning.at(&import.span));
             }
         }
     }
@@ -180,13 +179,35 @@ impl<'g> Linker<'g> {
             self.links.push((graph.providers[binding.provider].node, Link::Structure));
             self.form(inside, &binding.form);
         }
-        self.conditions(inside, &resource.lifecycle.preconditions);
-        self.conditions(with_self, &resource.lifecycle.postconditions);
+        for (place, kind, conditions) in [
+            (inside, "precondition", &resource.lifecycle.preconditions),
+            (with_self, "postcondition", &resource.lifecycle.postconditions),
+        ] {
+            let before = self.problems.len();
+            self.conditions(place, conditions);
+            for problem in self.problems[before..].iter_mut().filter(|problem| problem.summary == SELF_REFERENTIAL) {
+                problem.summary = format!("Invalid reference in {kind}");
+                problem.detail += " In a postcondition, write self.";
+            }
+        }
         self.expressions(inside, &resource.lifecycle.replace_triggered_by);
         for block in &resource.provisioning {
             let mut body = block.body.clone();
             body.arguments.retain(|argument| !matches!(&*argument.name, "when" | "on_failure"));
-            self.form(with_self, &Form::inferred(&body));
+            let form = Form::inferred(&body);
+            self.form(with_self, &form);
+            if block.body.argument("when").is_some_and(|when| when.value.span.text().contains("destroy")) {
+                let is_allowed = |expr: &&Expr| {
+                    expr.reference().is_some_and(|r| matches!(&*r.root, "self" | "count" | "path" | "terraform"))
+                        || expr.span.text() == "each.key"
+                };
+                let refused =
+                    form.expressions().into_iter().flat_map(Expr::references).filter(|expr| !is_allowed(expr));
+                self.problems.extend(refused.map(|expr| {
+                    let detail = "A provisioner that runs on destroy can use only self, count.index and each.key.";
+                    Diagnostic::error("Invalid reference from destroy provisioner", detail).at(&expr.span)
+                }));
+            }
         }
         if let IgnoreChanges::Paths(paths) = &resource.lifecycle.ignore_changes {
             self.problems
@@ -250,7 +271,7 @@ impl<'g> Linker<'g> {
         self.links.extend(target.map(|target| (target, Link::Reference)));
         let summary = match self.graph.node(self.id).item {
             Item::Local(_) => Some("Self-referencing local value"),
-            Item::Resource(_) => Some("Self-referential block"),
+            Item::Resource(_) => Some(SELF_REFERENTIAL),
             _ => None,
         };
         let circular = summary.filter(|_| target == Some(self.id)).map(|summary| {

@@ -101,6 +101,9 @@ impl Walk {
         let (result, message) =
             (self.condition_result(site, subject, condition), self.evaluate(site, &condition.message));
         let (Ok(result), Ok(message)) = (result, message) else { return (checked, None) };
+        if result.as_bool() == Some(false) && self.refuse_message(subject, &message, &condition.message.span).is_err() {
+            return (checked, None);
+        }
         match result.as_bool() {
             Some(true) => checked.status = CheckStatus::Pass,
             None => (checked.status, checked.waits_for) = (CheckStatus::Unknown, self.origins.root_names(&result)),
@@ -118,6 +121,34 @@ impl Walk {
             failure
         });
         (checked, failure)
+    }
+
+    /// Fails if the failed condition cannot even be reported.
+    fn refuse_message(&self, subject: Subject, message: &Value, span: &Span) -> Visited {
+        let is_variable = matches!(subject, Subject::Variable(_));
+        let complaint = |summary: &str, detail: &str| {
+            let error = Diagnostic::error(summary, detail).at(span);
+            if is_variable { error } else { error.downgraded() }
+        };
+        if is_variable && !message.is_known() {
+            return match self.purpose {
+                Purpose::Validate => Ok(()),
+                _ => self.fail(complaint(
+                    "Invalid error message",
+                    "The validation fails, but its message is not known until apply.",
+                )),
+            };
+        }
+        let secret = [(Marks::SENSITIVE, "sensitive"), (Marks::EPHEMERAL, "ephemeral")]
+            .into_iter()
+            .find(|(mark, _)| message.marks().has(*mark));
+        let _ = self.report_all(secret.map(|(_, kind)| {
+            complaint(
+                &format!("Error message refers to {kind} values"),
+                &format!("Leave what is {kind} out of the message, so that it can be shown."),
+            )
+        }));
+        Ok(())
     }
 
     fn condition_result(&self, site: Site, subject: Subject, condition: &Condition) -> Visited<Value> {

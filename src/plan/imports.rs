@@ -30,8 +30,9 @@ impl Walk {
             {
                 if ids.insert(address.key.clone(), id).is_some() {
                     let summary = format!("Duplicate import configuration for \"{address}\"");
-                    return self
-                        .fail(Diagnostic::error(summary, "An instance can be imported only once.").at(&import.span));
+                    return self.fail(
+                        Diagnostic::error(summary, "An instance can be imported only once.").at(&import.to.span),
+                    );
                 }
             }
         }

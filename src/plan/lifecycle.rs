@@ -103,26 +103,32 @@ impl Walk {
             other => Step::Key(other.to_value().as_shared_str().cloned().unwrap_or_default()),
         });
         let path: Vec<Step> = path.collect();
-        let findings = self.findings.borrow();
+        let (module, findings) = (&self.scopes[site.scope].address, self.findings.borrow());
+        let resource = self.module_of(site.scope).resources[position].name.clone();
+        let key = keys.first().filter(|_| has_key).cloned().flatten().unwrap_or_default();
+        let address = InstanceAddress { module: module.clone(), resource, key };
         let node = self.graph().id(self.scopes[site.scope].module, Item::Resource(position));
-        let changes = findings
-            .changes_by_block
-            .get(&(node, Some(site.scope)))
-            .into_iter()
-            .flatten()
-            .map(|at| &findings.changes[*at]);
-        let mut changes = changes.filter(|change| !has_key || keys[0].as_ref() == Some(&change.address.key)).peekable();
-        if changes.peek().is_none() && has_key {
+        let positions = match has_key {
+            true => findings.change_positions.get(&address).map(std::slice::from_ref),
+            false => findings.changes_by_block.get(&(node, Some(site.scope))).map(Vec::as_slice),
+        };
+        let Some(positions) = positions else {
+            let place = if module.is_root() { "the root module".into() } else { module.to_string() };
+            let summary = format!("no change found for {}{} in {place}", address.resource, address.key);
             return self.fail(
-                Diagnostic::error("no change found", format!("{} names no instance.", expr.span.text())).at(&expr.span),
+                Diagnostic::error(summary, "replace_triggered_by names something that has no instance.").at(&expr.span),
             );
-        }
+        };
         let fires = |change: &&Change| {
             (change.action == Action::Update || change.action.is_replace())
                 && (path.is_empty()
                     || change.before.at(&path).map(Value::unmarked) != change.after.at(&path).map(Value::unmarked))
         };
-        Ok(changes.find(fires).map(|change| change.address.clone()))
+        Ok(positions
+            .iter()
+            .map(|position| &findings.changes[*position])
+            .find(fires)
+            .map(|change| change.address.clone()))
     }
 
     pub(super) fn refuse_protected(&self, resource: &Resource, address: &InstanceAddress) -> Visited {

@@ -22,7 +22,11 @@ impl Instance<'_> {
         };
         let mut change = match prior {
             Some(prior) => self.plan_existing(config, prior)?,
-            None => self.new_change(Action::Create, self.nothing(), self.plan_create(config)?),
+            // Terraform gives the reason even where there is nothing to replace.
+            None => Change {
+                reason: self.triggering_reference()?.map(|_| Reason::ReplaceByTriggers),
+                ..self.new_change(Action::Create, self.nothing(), self.plan_create(config)?)
+            },
         };
         change.import_id = import_id.map(String::from);
         let (after, is_destroyed) = (change.after.clone(), change.action.is_replace());
@@ -103,7 +107,9 @@ impl Instance<'_> {
         if let Some(reason) = reason {
             return self.replacement(config, before, reason, forcing);
         }
-        let mut after = self.adopt(&planned.value, config, Wait::Apply);
+        // What is ignored keeps its old sensitivity too.
+        let marked = restore_ignored(&self.resource.lifecycle.ignore_changes, &before, config);
+        let mut after = self.adopt(&planned.value, &marked, Wait::Apply);
         // With no schema to say what is sensitive, state has the last word.
         if !self.binding.has_pack {
             after = after.with_marked_paths(&before.marked_paths(Marks::SENSITIVE));

@@ -10,7 +10,7 @@ use super::program::decode_object;
 use super::scope::{Repetition, ScopeId, Site, Slot};
 use super::walk::{Failed, Purpose, Visited, Walk};
 use super::{Action, Change, GuessKind};
-use crate::addr::{InstanceAddress, Mode};
+use crate::addr::{InstanceAddress, Key, Mode};
 use crate::config::{Repeat, Resource};
 use crate::diag::{Diagnostic, Severity};
 use crate::eval::Evaluator;
@@ -125,6 +125,13 @@ impl Walk {
         let values = values.into_iter().collect::<Visited<Vec<Value>>>()?;
         let value = match self.purpose {
             Purpose::Validate if !matches!(resource.repeat, Repeat::Once) => Value::dynamic(),
+            Purpose::Plan | Purpose::Apply if !self.request.selection.targets.is_empty() => {
+                // An instance that is neither targeted nor in state does not exist, though a later index keeps its place.
+                let mut instances: Vec<_> = repetitions.iter().zip(values).collect();
+                while instances.pop_if(|(_, value)| !value.is_known()).is_some() {}
+                instances.retain(|(repetition, value)| value.is_known() || !matches!(repetition.key, Key::Name(_)));
+                gather(&resource.repeat, instances.into_iter())
+            }
             _ => gather(&resource.repeat, repetitions.iter().zip(values)),
         };
         Ok(Slot::Resource { value, instances: Some(repetitions) })

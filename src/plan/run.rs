@@ -154,7 +154,7 @@ impl Walk {
 
 fn conclude(walk: Walk, options: &PlanOptions) -> Plan {
     let (program, graph) = (&walk.program, walk.graph());
-    let checks = if options.destroy { Vec::new() } else { walk.check_results() };
+    let checks = walk.check_results();
     let findings = walk.findings.borrow();
     let (mut changes, mut outputs, mut guesses, mut reads) =
         (findings.changes.clone(), findings.outputs.clone(), findings.guesses.clone(), findings.reads.clone());

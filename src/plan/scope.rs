@@ -175,11 +175,6 @@ impl Scope for Site<'_> {
         let path = |path: &std::path::Path| Value::from(path.to_string_lossy().replace('\\', "/"));
         let value = match (referent, own) {
             (_, Some((name, value))) if name == referent => value.clone(),
-            // A module is validated for any input, so what it does with a default cannot fail where it is switched off.
-            (Referent::Variable(i), _) if walk.purpose == Purpose::Validate => {
-                let marks = walk.value_of(scope, Item::Variable(i)).marks();
-                Value::unknown(walk.module_of(scope).variables[i].ty()).with_marks(marks)
-            }
             (Referent::Variable(i), _) => walk.value_of(scope, Item::Variable(i)),
             (Referent::Local(i), _) => walk.value_of(scope, Item::Local(i)),
             (Referent::Resource(i), _) => walk.value_of(scope, Item::Resource(i)),

@@ -24,7 +24,7 @@ struct Outcome<'a> {
 
 pub fn conditions_text(plan: &Plan, style: Style) -> String {
     let mut outcomes: Vec<Outcome> = plan.checks.iter().flat_map(outcomes).collect();
-    if outcomes.is_empty() {
+    if outcomes.is_empty() || plan.is_destroy {
         return String::new();
     }
     outcomes.sort_by_key(|outcome| Reverse(outcome.status));

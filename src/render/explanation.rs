@@ -1,7 +1,7 @@
 //! Explanations for people. Like ones are folded; `simulate why` has the rest.
 
 use super::style::{Ink, Style, WIDTH, visible, wrap};
-use crate::explain::{ChangedAttribute, Explanations, Replacement, Why};
+use crate::explain::{ChangedAttribute, Explanations, Replacement, Why, edits_text};
 use crate::words::{counted, listed, shell_word};
 
 const MOST_ROOT_CAUSES: usize = 8;
@@ -40,7 +40,7 @@ pub fn explanations_text(explanations: &Explanations, style: Style) -> String {
         replacements += &format!("For any one instance: simulate why {}\n", shell_word(first));
     }
     let moves = explanations.moves.iter().map(|advice| {
-        let edits: String = advice.edits.iter().map(|edit| format!("{edit}\n")).collect();
+        let edits = indented(edits_text(&advice.edits).trim_start_matches('\n'), 0);
         let blocks: Vec<&str> = advice.moved_blocks.split_inclusive("\n}\n").collect();
         let blocks = folded(&blocks, MOST_MOVED_BLOCKS, "block", |block| block.to_string());
         let spared = format!(

@@ -67,7 +67,12 @@ impl<'d> Fields<'d> {
 
     pub fn constant(&mut self, name: &str, ty: &Type) -> Option<Value> {
         let expr = self.expr(name)?;
-        match convert(&constant(&expr, self.diagnostics)?, ty) {
+        match convert(&constant(&expr, self.diagnostics).unwrap_or_else(Value::dynamic), ty) {
+            Ok(value) if !value.is_known() => self.error(
+                &expr.span,
+                "Unsuitable value type",
+                format!("{name} must be written out: it is needed before anything is evaluated."),
+            ),
             Ok(value) if !value.is_null() => return Some(value),
             Ok(_) => self.error(&expr.span, "Unsuitable value type", format!("{name} cannot be null.")),
             Err(error) => self.error(&expr.span, "Unsuitable value type", format!("For {name}, {error}.")),

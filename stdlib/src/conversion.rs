@@ -98,7 +98,7 @@ fn convert_to(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
 fn can(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
     match arguments.evaluate(0) {
         Ok(value) if value.is_wholly_known() => Ok(Value::from(true).with_marks(value.marks().only(Marks::MOCKED))),
-        Ok(value) => Ok(Value::unknown(Type::Bool).with_origin(value.first_origin())),
+        Ok(_) => Ok(Value::unknown(Type::Bool)),
         Err(CallError::Failed(_)) => Ok(false.into()),
         Err(other) => Err(other),
     }
@@ -109,7 +109,7 @@ fn first_that_succeeds(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Ou
     for index in 0..arguments.count() {
         match arguments.evaluate(index) {
             Ok(value) if value.is_wholly_known() => return Ok(value),
-            Ok(value) => return Ok(Value::dynamic().with_origin(value.first_origin())),
+            Ok(_) => return Ok(Value::dynamic()),
             Err(CallError::Failed(message)) => failures.extend(["\n- ", &message]),
             Err(other) => return Err(other),
         }

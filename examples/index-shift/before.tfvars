@@ -1,0 +1,1 @@
+teams = ["billing", "search", "reports"]

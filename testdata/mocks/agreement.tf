@@ -125,6 +125,7 @@ output "answers" {
     generated_name   = can(regex("^web-\\w{26}$", aws_security_group.web.name))
     role             = aws_iam_role.app.arn
     record           = aws_route53_record.short.fqdn
+    certificate_id   = aws_acm_certificate.wildcard.id == aws_acm_certificate.wildcard.arn
     validation_names = length(distinct(aws_acm_certificate.wildcard.domain_validation_options[*].resource_record_name))
     password         = nonsensitive(length(random_password.strict.result) == 12 && length(regexall("\\d", random_password.strict.result)) >= 10)
   }

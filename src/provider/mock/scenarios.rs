@@ -25,6 +25,7 @@ fn answers_agree_with_their_questions_and_with_each_other() {
     let expected = serde_json::json!({
         "addresses": "20 21 22 23 24 25 26 27 28 29 30",
         "arm_image": "al2023-ami-0000.-arm64 arm64",
+        "certificate_id": true,
         "found_own_subnet": true,
         "generated_name": true,
         "image_parameter": true,

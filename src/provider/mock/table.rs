@@ -87,21 +87,23 @@ impl Filler<'_> {
 
     /// The object, with every place that is still open filled by its name.
     pub fn finish(&self, draft: &mut Draft) -> Value {
-        self.settle("arn", draft);
+        self.settle("id", draft);
         draft.finish_with(&|place, ty| self.guess(place, ty, draft))
     }
 
     /// Closes an attribute now, because other values are about to be made from it.
     fn settle(&self, name: &str, draft: &mut Draft) {
-        // Each of these three may be made from those before it.
-        let earlier = ["name", "id", "arn"].split_inclusive(|known| *known == name).next().unwrap_or_default();
-        let names = if earlier.contains(&name) { earlier } else { &[name][..] };
-        for name in names {
-            if draft.is_open(name) {
-                let value = draft.completed(name, &|place, ty| self.guess(place, ty, draft));
-                draft.fill(name, value);
-            }
+        if !draft.is_open(name) {
+            return;
         }
+        // An ARN may be made from the id, and an id from the name.
+        match name {
+            "arn" => self.settle("id", draft),
+            "id" => self.settle("name", draft),
+            _ => {}
+        }
+        let value = draft.completed(name, &|place, ty| self.guess(place, ty, draft));
+        draft.fill(name, value);
     }
 
     fn guess(&self, place: &Place, ty: &Type, draft: &Draft) -> Option<Value> {

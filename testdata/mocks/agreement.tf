@@ -78,6 +78,15 @@ resource "aws_security_group" "web" {
   name_prefix = "web-"
 }
 
+resource "aws_lb" "entry" {
+  name    = "entry"
+  subnets = data.aws_subnets.shared.ids
+}
+
+resource "aws_sqs_queue" "orders" {
+  name = "orders"
+}
+
 resource "aws_iam_role" "app" {
   name               = "app"
   path               = "/services/"
@@ -126,6 +135,9 @@ output "answers" {
     role             = aws_iam_role.app.arn
     record           = aws_route53_record.short.fqdn
     certificate_id   = aws_acm_certificate.wildcard.id == aws_acm_certificate.wildcard.arn
+    balancer         = replace(aws_lb.entry.id, "/[0-9a-f]{16}$/", "")
+    queue            = aws_sqs_queue.orders.id
+    zone_id          = aws_subnet.small.availability_zone_id
     validation_names = length(distinct(aws_acm_certificate.wildcard.domain_validation_options[*].resource_record_name))
     password         = nonsensitive(length(random_password.strict.result) == 12 && length(regexall("\\d", random_password.strict.result)) >= 10)
   }

@@ -25,6 +25,7 @@ fn answers_agree_with_their_questions_and_with_each_other() {
     let expected = serde_json::json!({
         "addresses": "20 21 22 23 24 25 26 27 28 29 30",
         "arm_image": "al2023-ami-0000.-arm64 arm64",
+        "balancer": "arn:aws:elasticloadbalancing:eu-west-1:123456789012:loadbalancer/app/entry/",
         "certificate_id": true,
         "found_own_subnet": true,
         "generated_name": true,
@@ -33,6 +34,7 @@ fn answers_agree_with_their_questions_and_with_each_other() {
         "instance_zone": "eu-west-1c",
         "issuer": "arn:aws:iam::210987654321:role/deploy",
         "password": true,
+        "queue": "https://sqs.eu-west-1.amazonaws.com/123456789012/orders",
         "record": "api.eu.example.org",
         "role": "arn:aws:iam::123456789012:role/services/app",
         "subnet_zones": "eu-west-1a eu-west-1b eu-west-1c",
@@ -40,6 +42,7 @@ fn answers_agree_with_their_questions_and_with_each_other() {
         "ubuntu_image": "099720109477 x86_64",
         "validation_names": 2,
         "vpc_name": "shared",
+        "zone_id": "euw1-az3",
         "zones": "eu-west-1a eu-west-1c",
     });
     assert_eq!(to_json(output(&state)), expected);

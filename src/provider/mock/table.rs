@@ -77,6 +77,11 @@ impl Filler<'_> {
             if draft.get(line.path.split('.').next().unwrap_or_default()).is_wholly_known() {
                 continue;
             }
+            // Guards come first: reading an open attribute closes it.
+            let mut guards = line.pipelines().filter(|text| text.starts_with("if ") || text.starts_with("unless "));
+            if guards.any(|guard| self.run(guard, draft.seed, draft).is_none()) {
+                continue;
+            }
             let attributes = line.pipelines().filter_map(|pipeline| pipeline.strip_prefix('.')?.split('|').next());
             attributes.for_each(|name| self.settle(name, draft));
             if let Some(text) = self.render(line.template, draft.seed.with(line.path), draft) {

@@ -39,6 +39,10 @@ data "aws_subnet" "shared" {
   id       = each.key
 }
 
+data "aws_efs_file_system" "given" {
+  file_system_id = "fs-0a1b"
+}
+
 data "aws_ec2_instance_type" "large" {
   instance_type = "m7g.2xlarge"
 }
@@ -138,6 +142,7 @@ output "answers" {
     balancer         = replace(aws_lb.entry.id, "/[0-9a-f]{16}$/", "")
     queue            = aws_sqs_queue.orders.id
     zone_id          = aws_subnet.small.availability_zone_id
+    file_system      = data.aws_efs_file_system.given.dns_name
     validation_names = length(distinct(aws_acm_certificate.wildcard.domain_validation_options[*].resource_record_name))
     password         = nonsensitive(length(random_password.strict.result) == 12 && length(regexall("\\d", random_password.strict.result)) >= 10)
   }

@@ -27,6 +27,7 @@ fn answers_agree_with_their_questions_and_with_each_other() {
         "arm_image": "al2023-ami-0000.-arm64 arm64",
         "balancer": "arn:aws:elasticloadbalancing:eu-west-1:123456789012:loadbalancer/app/entry/",
         "certificate_id": true,
+        "file_system": "fs-0a1b.efs.eu-west-1.amazonaws.com",
         "found_own_subnet": true,
         "generated_name": true,
         "image_parameter": true,

@@ -26,6 +26,9 @@ impl Query {
         };
         for (name, value) in draft.config.entries().iter().filter(|(name, _)| &**name != "region") {
             add(name.to_string(), std::slice::from_ref(value));
+            if is_own_id(type_name, name) {
+                add("id".to_owned(), std::slice::from_ref(value));
+            }
         }
         for (key, value) in draft.config.get_or_null("tags").entries() {
             add(format!("tags.{key}"), std::slice::from_ref(value));
@@ -91,6 +94,12 @@ impl Query {
 fn scalar_text(value: &Value) -> Option<String> {
     let text = simulate_value::convert(value, &Type::String).ok()?;
     text.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+/// As `file_system_id` is for `aws_efs_file_system`. A few such arguments hold an alias, or only a part of the id.
+fn is_own_id(type_name: &str, argument: &str) -> bool {
+    !matches!(type_name, "aws_availability_zone" | "aws_kms_key" | "aws_secretsmanager_secret_version")
+        && argument.strip_suffix("_id").is_some_and(|kind| type_name.ends_with(&format!("_{kind}")))
 }
 
 /// The attribute that an EC2 filter looks at.

@@ -173,7 +173,10 @@ impl Planner<'_> {
         let unchanged = || if old.is_null() && is_spelt_out { Value::from("") } else { old.clone() };
 
         if member.is_computed() && is_blank(&new) {
-            let is_fresh = is_blank(old) && (self.is_create() || self.in_set()) && member.default().is_none();
+            let is_fresh = is_blank(old)
+                && (self.is_create() || self.in_set())
+                && !(old.as_str().is_some() && new.as_str().is_some())
+                && member.default().is_none();
             if !is_fresh {
                 return unchanged();
             }
@@ -199,7 +202,13 @@ impl Planner<'_> {
         if member.is_computed() && (is_absent || (is_zero(given) && old.is_null())) {
             return match member.default() {
                 Some(default) if self.is_create() && default.is_null() => default,
-                _ if old.is_null() && !self.is_ignored(old, given) => left_to_provider(member, given),
+                _ if old.is_null() && !self.is_ignored(old, given) => {
+                    let planned = left_to_provider(member, given);
+                    if !planned.is_known() && self.path.len() > 1 {
+                        self.note(member, member.block_replaces(true).or(Some(false)));
+                    }
+                    planned
+                }
                 _ => old.clone(),
             };
         }
@@ -253,7 +262,7 @@ impl Planner<'_> {
         };
         let is_same = (is_zero(old) && is_zero(&new))
             || (old.length_range() == new.length_range() && new.members().all(same_element));
-        if is_same || self.is_ignored(old, &new) {
+        if is_same || (given.is_null() && member.ignores(old, given)) || self.is_ignored(old, &new) {
             let is_spelt_out = match ty {
                 Type::List(_) => self.in_set() || (!given.is_null() && is_zero(given)),
                 Type::Set(_) => self.in_set(),
@@ -315,7 +324,7 @@ impl Planner<'_> {
         for old in going {
             // A computed member that was empty outlives its element.
             let remains = self.object(schema, facts, old, &Value::NULL);
-            if remains.entries().iter().any(|(_, member)| !member.is_known()) {
+            if given.is_wholly_known() && remains.entries().iter().any(|(_, member)| !member.is_known()) {
                 planned.push(remains.map_members(|_, member| {
                     if member.is_known() { Value::null(member.ty()) } else { member.clone() }
                 }));
@@ -366,6 +375,7 @@ impl Planner<'_> {
                     let member = Member::new(schema, outer.facts.inner.of(name), planner.habits, &planner.path);
                     member.is_read_only()
                         || planner.reads_the_same(&member, before, given)
+                        || (identity.is_some() && member.is_computed() && is_zero(given))
                         || (identity.is_some() && is_same_but_for_form(&member, before, given))
                 })
             })

@@ -144,6 +144,7 @@ impl<'a> Member<'a> {
     pub fn replaces(&self, old: &Value, new: &Value, is_unset: fn(&Value) -> bool) -> Option<bool> {
         let facts = self.facts;
         let closest = match (is_unset(old), is_unset(new), &facts.replaces_when) {
+            (true, _, Some(_)) if !new.is_known() => Effect::Update,
             _ if !new.is_known() => facts.to_unknown,
             (true, false, _) => facts.add,
             (false, true, _) => facts.remove,

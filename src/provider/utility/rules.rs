@@ -21,11 +21,11 @@ fn keepers(draft: &mut Draft) {
     replace_for_values(draft, "keepers");
 }
 
-/// Keys whose value is null do not count.
+/// Keys whose value is null do not count, and an unknown map has no keys.
 fn replace_for_values(draft: &mut Draft, name: &str) {
     let (old, new) = (draft.prior.field(name), draft.field(name));
     let [before, after] = [old, new].map(|map| map.entries().iter().filter(|(_, value)| !value.is_null()));
-    let differs = !new.is_known() || !before.eq(after);
+    let differs = !before.eq(after);
     draft.replace_if(name, differs);
 }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::provider::packed::Habit::{self, *};
-use crate::provider::packed::{Draft, Fields};
+use crate::provider::packed::{Draft, Fields, json_text};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
         "dynamodb_table" => TABLE,
+        "dynamodb_table_item" => &[Same("item", json_text::same)],
         _ => &[],
     }
 }
@@ -24,6 +25,11 @@ const TABLE: &[Habit] = &[
          stream_view_type table_class tags ttl warm_throughput restore_source_name restore_source_table_arn",
     ),
     Identity("attribute local_secondary_index", "name"),
+    Identity(
+        "global_secondary_index",
+        "name hash_key range_key key_schema projection_type non_key_attributes read_capacity write_capacity \
+         on_demand_throughput warm_throughput",
+    ),
     Computed("global_secondary_index.key_schema global_secondary_index.warm_throughput"),
     DefaultsTo("table_class", "STANDARD"),
     DefaultsTo("replica.consistency_mode", "EVENTUAL"),
@@ -42,12 +48,13 @@ fn check_keys(draft: &mut Draft) {
         return;
     }
     let indexes = config.items("global_secondary_index").iter().chain(config.items("local_secondary_index"));
-    let keys = indexes.chain([config]).flat_map(|index| {
+    let keys = indexes.flat_map(|index| {
         let listed = index.items("key_schema").iter().map(|key| key.text("attribute_name"));
         listed.chain([index.text("hash_key"), index.text("range_key")])
     });
+    let keys = keys.chain([draft.text("hash_key"), draft.text("range_key")]);
     let keys: BTreeSet<&str> = keys.filter(|key| !key.is_empty()).collect();
-    let defined: BTreeSet<&str> = config.items("attribute").iter().map(|attribute| attribute.text("name")).collect();
+    let defined: BTreeSet<&str> = draft.items("attribute").iter().map(|attribute| attribute.text("name")).collect();
     let listed = |names: Vec<&&str>| names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" ");
     let faults = [
         ("all attributes must be indexed. Unused attributes", listed(defined.difference(&keys).collect())),

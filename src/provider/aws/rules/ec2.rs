@@ -4,13 +4,14 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha1::{Digest, Sha1};
 
 use crate::provider::packed::Habit::{self, *};
-use crate::provider::packed::{Draft, Edit, Fields};
+use crate::provider::packed::{Draft, Edit, Fields, equivalent};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
         "instance" => &[
             Identity("ebs_block_device", "device_name snapshot_id"),
-            InPlace("launch_template.version user_data user_data_base64 instance_type"),
+            InPlace("launch_template.version user_data user_data_base64 instance_type ipv6_addresses"),
+            Same("cpu_options.amd_sev_snp", |old, new| old.is_empty() && new == "disabled"),
             IgnoredIf("source_dest_check", |edit| {
                 edit.has("network_interface") || edit.config.has("primary_network_interface")
             }),
@@ -66,6 +67,7 @@ fn instance(draft: &mut Draft) {
     for name in ["user_data", "user_data_base64"] {
         draft.replace_if(name, draft.flag("user_data_replace_on_change"));
     }
+    draft.replace_if("ipv6_addresses", draft.config.has("ipv6_addresses"));
     // These changes stop the instance, which gives up its public address.
     if draft.updates("instance_type user_data user_data_base64") && draft.prior.has("public_ip") {
         draft.recompute("public_ip public_dns");
@@ -125,8 +127,11 @@ fn network_interface(draft: &mut Draft) {
         if draft.updates("private_ip_list") {
             draft.recompute("private_ips private_ips_count");
         }
-    } else if draft.updates("private_ips") && draft.config.has("private_ips") {
-        draft.replace_if("private_ips", !draft.items("private_ips").contains(primary));
+    } else if draft.updates("private_ips")
+        && !draft.config.field("private_ips").is_null()
+        && !equivalent(draft.prior.field("private_ips"), draft.config.field("private_ips"))
+    {
+        draft.replace_if("private_ips", !draft.config.items("private_ips").contains(primary));
         draft.recompute("private_ip_list private_ips_count");
     }
 }

@@ -1,13 +1,20 @@
 //! Roles, users and their policies.
 
 use crate::provider::packed::Habit::{self, *};
-use crate::provider::packed::{json_text, policy};
+use crate::provider::packed::{Fields, is_zero, json_text, policy};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
         "iam_role" => &[
             Same("assume_role_policy inline_policy.policy", policy::same),
             Identity("inline_policy", "name policy"),
+            IgnoredIf("inline_policy", |edit| {
+                edit.path.len() == 1
+                    && !edit.is_create()
+                    && is_zero(edit.old)
+                    && edit.new.is_known()
+                    && edit.new.elements().iter().all(|one| !one.has("name"))
+            }),
             Rewrites("assume_role_policy", json_text::sorted),
             Rewrites("inline_policy.policy", json_text::version_first),
         ],

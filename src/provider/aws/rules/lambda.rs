@@ -4,7 +4,7 @@ use crate::provider::packed::Habit::{self, *};
 use crate::provider::packed::{Draft, Edit, Fields, is_zero};
 
 const CODE: &str = "architectures code_sha256 filename image_uri s3_bucket s3_key s3_object_version source_code_hash source_kms_key_arn";
-const SETTINGS: &str = "dead_letter_config description environment ephemeral_storage file_system_config handler \
+const SETTINGS: &str = "capacity_provider_config dead_letter_config description environment ephemeral_storage file_system_config handler \
                         image_config kms_key_arn layers logging_config memory_size role runtime snap_start timeout \
                         tracing_config vpc_config";
 

@@ -60,7 +60,7 @@ fn placement(draft: &mut Draft) {
         let kept: Vec<String> = draft.items(name).iter().map(place).collect();
         let loses = draft.prior.items(name).iter().any(|item| !kept.contains(&place(item)));
         // Exchanging one mapping for another goes unnoticed.
-        let is_noticed = name == "subnets" || kept.len() != draft.prior.items(name).len();
+        let is_noticed = name == "subnets" || draft.config.items(name).len() != draft.prior.items(name).len();
         draft.replace_if(name, is_network && loses && is_noticed && draft.config.field(name).is_wholly_known());
         draft.recompute(other);
     }

@@ -52,7 +52,7 @@ fn refuse_null_elements(config: &Value) -> Outcome<()> {
     config.visit(&mut |path, value| {
         if value.elements().iter().any(Value::is_null) {
             let detail = "This argument takes no null elements. Remove them, for example with compact().";
-            problems.push(Problem::error("Null value found in list value", detail).at(path.clone()));
+            problems.push(Problem::error("Null value found in list", detail).at(path.clone()));
         }
         true
     });

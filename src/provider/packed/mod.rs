@@ -56,7 +56,9 @@ impl Provider for Packed {
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
         let learned = self.pack.get(mode, type_name).map(|facts| super::pack::validate(&facts, config));
-        [learned.unwrap_or_default(), self.rules.validate(mode, type_name, config)].concat()
+        let (learned, mut by_rule) = (learned.unwrap_or_default(), self.rules.validate(mode, type_name, config));
+        by_rule.retain(|problem| !learned.iter().any(|other| other.summary == problem.summary));
+        [learned, by_rule].concat()
     }
 
     fn configure(&self, request: &ConfigureRequest) -> Outcome<Rc<dyn Provider>> {

@@ -1,11 +1,17 @@
 //! Autoscaling groups.
 
 use crate::provider::packed::Habit::{self, *};
-use crate::provider::packed::{Draft, Fields};
+use crate::provider::packed::{Draft, Fields, is_zero};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
-        "autoscaling_group" => &[Adjust(launch_templates)],
+        "autoscaling_group" => &[
+            IgnoredIf("instance_maintenance_policy", |edit| {
+                is_zero(edit.prior.field("instance_maintenance_policy"))
+                    && edit.int("instance_maintenance_policy.min_healthy_percentage") == -1
+            }),
+            Adjust(launch_templates),
+        ],
         _ => &[],
     }
 }

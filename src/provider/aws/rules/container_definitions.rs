@@ -2,7 +2,10 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::provider::packed::json_text;
+use simulate_value::{Path, Value};
+
+use crate::provider::Problem;
+use crate::provider::packed::{Fields, json_text};
 
 /// The members that the ECS API knows, at any depth. It reads them without regard to case, and drops others.
 const MEMBERS: &str = "add capabilities command condition containerName containerPath containerPort \
@@ -29,6 +32,30 @@ pub fn same(old: &str, new: &str, network_mode: &str) -> bool {
         Some(json_text::write(containers.into()))
     });
     old.is_some() && old == new
+}
+
+/// Catches the usual slips: a lone container, a number in quotes, and a variable's value without them.
+pub fn validate(config: &Value) -> Option<Problem> {
+    let json = known_part(json_text::parse(config.text("container_definitions"))?);
+    let misfit = |container: &Json| {
+        let numbers = [("cpu", "Cpu"), ("memory", "Memory"), ("memoryReservation", "MemoryReservation")];
+        if let Some((_, field)) = numbers.iter().find(|(name, _)| container[name].is_string()) {
+            return Some(format!("string into Go struct field ContainerDefinition.{field} of type int32"));
+        }
+        let kind = container["environment"].as_array()?.iter().find_map(|variable| match variable["value"] {
+            Json::Number(_) => Some("number"),
+            Json::Bool(_) => Some("bool"),
+            _ => None,
+        })?;
+        Some(format!("{kind} into Go struct field KeyValuePair.Environment.Value of type string"))
+    };
+    let fault = match &json {
+        Json::Object(_) => "object into Go value of type []types.ContainerDefinition".to_owned(),
+        json => json.as_array()?.iter().find_map(misfit)?,
+    };
+    let summary = format!("ECS Task Definition container_definitions is invalid: json: cannot unmarshal {fault}");
+    let detail = "It must be a list of containers, with sizes as numbers and the values of variables as strings.";
+    Some(Problem::error(summary, detail).at(Path::attribute("container_definitions")))
 }
 
 fn read(text: &str) -> Option<Vec<Json>> {

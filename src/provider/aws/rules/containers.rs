@@ -33,7 +33,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
             Same("repository_policy", policy::same),
             InPlace("lifecycle_policy"),
         ],
-        "ecr_repository" => &[Lingers("image_scanning_configuration")],
+        "ecr_repository" => &[Lingers("image_scanning_configuration"), Adjust(repository)],
         "ecr_repository_policy" | "ecr_registry_policy" => POLICY,
         "eks_cluster" => &[InPlace("encryption_config"), BlamesMembers("outpost_config"), Adjust(cluster)],
         _ => &[],
@@ -62,6 +62,27 @@ fn service(draft: &mut Draft) {
 /// Encryption can be turned on but not off, and Auto Mode keeps the first role that its nodes are given.
 fn cluster(draft: &mut Draft) {
     draft.replace_if("encryption_config", draft.prior.has("encryption_config") && !draft.has("encryption_config"));
+    let switches =
+        ["compute_config", "kubernetes_network_config.elastic_load_balancing", "storage_config.block_storage"];
+    let switches = switches.map(|block| format!("{block}.enabled"));
+    let on = switches.iter().filter(|name| draft.flag(name)).count();
+    let is_decided = ["compute_config", "kubernetes_network_config", "storage_config"]
+        .iter()
+        .all(|block| draft.config.field(block).is_wholly_known());
+    if is_decided && on != 0 && on != switches.len() {
+        let [compute, balancing, storage] = &switches;
+        draft.reject(format!("{compute}, {balancing}, and {storage} must all be set to either true or false"));
+    }
     let role = "compute_config.node_role_arn";
     draft.replace_if(role, draft.prior.has(role) && draft.has("compute_config"));
+}
+
+fn repository(draft: &mut Draft) {
+    let has_filters = !draft.items("image_tag_mutability_exclusion_filter").is_empty();
+    if has_filters && matches!(draft.text("image_tag_mutability"), "MUTABLE" | "IMMUTABLE") {
+        draft.reject(
+            "image_tag_mutability_exclusion_filter can only be used when image_tag_mutability is set to \
+             IMMUTABLE_WITH_EXCLUSION or MUTABLE_WITH_EXCLUSION",
+        );
+    }
 }

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use simulate_value::{Path, Step, Value};
+
+use crate::provider::Problem;
 use crate::provider::packed::Habit::{self, *};
 use crate::provider::packed::{Draft, Fields, json_text};
 
@@ -69,9 +72,6 @@ fn check_keys(draft: &mut Draft) {
 }
 
 fn table(draft: &mut Draft) {
-    if draft.flag("stream_enabled") && draft.text("stream_view_type").is_empty() {
-        draft.reject("stream_view_type is required when stream_enabled = true");
-    }
     if draft.updates("stream_enabled stream_view_type") {
         draft.recompute("stream_arn");
     }
@@ -84,4 +84,35 @@ fn table(draft: &mut Draft) {
     for name in ["restore_source_name", "restore_source_table_arn"] {
         draft.replace_if(name, draft.has(name));
     }
+}
+
+pub fn validate(config: &Value) -> Vec<Problem> {
+    let is_unset = |name| config.field(name).is_known() && !config.has(name);
+    let is_on_demand = config.text("billing_mode") == "PAY_PER_REQUEST";
+    let ttl = Path(vec![Step::Attribute("ttl".into()), Step::Index(0), Step::Attribute("enabled".into())]);
+    let faults = [
+        (
+            is_on_demand && config.int("read_capacity") != 0,
+            Path::attribute("read_capacity"),
+            "A table that is paid per request has no read_capacity.",
+        ),
+        (
+            is_on_demand && config.int("write_capacity") != 0,
+            Path::attribute("write_capacity"),
+            "A table that is paid per request has no write_capacity.",
+        ),
+        (
+            config.flag("stream_enabled") && is_unset("stream_view_type"),
+            Path::attribute("stream_enabled"),
+            "A stream needs a stream_view_type.",
+        ),
+        (
+            config.field("stream_enabled").is_null() && !config.text("stream_view_type").is_empty(),
+            Path::attribute("stream_view_type"),
+            "Set stream_enabled as well.",
+        ),
+        (config.flag("ttl.enabled") && is_unset("ttl.attribute_name"), ttl, "Expiry needs an attribute_name."),
+    ];
+    let found = faults.into_iter().filter(|(is_there, ..)| *is_there);
+    found.map(|(_, path, detail)| Problem::error("Invalid Attribute Combination", detail).at(path)).collect()
 }

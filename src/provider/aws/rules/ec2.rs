@@ -12,11 +12,13 @@ pub fn habits(name: &str) -> &'static [Habit] {
             Identity("ebs_block_device", "device_name snapshot_id"),
             InPlace("launch_template.version user_data user_data_base64 instance_type ipv6_addresses"),
             Same("cpu_options.amd_sev_snp", |old, new| old.is_empty() && new == "disabled"),
-            IgnoredIf("source_dest_check", |edit| {
-                edit.has("network_interface") || edit.config.has("primary_network_interface")
-            }),
+            IgnoredIf("source_dest_check", |edit| edit.has("network_interface")),
             Lingers("credit_specification"),
             IgnoredIf("credit_specification.cpu_credits", keeps_credits),
+            IgnoredIf("root_block_device.iops", |edit| {
+                edit.new.as_i64() == Some(0)
+                    && !matches!(edit.text("root_block_device.volume_type"), "io1" | "io2" | "gp3")
+            }),
             Steady("public_ip public_dns"),
             Adjust(instance),
         ],

@@ -41,5 +41,8 @@ fn replication_group(draft: &mut Draft) {
     if draft.flag("multi_az_enabled") && !draft.has("automatic_failover_enabled") {
         draft.reject("automatic_failover_enabled must be true if multi_az_enabled is true");
     }
+    if draft.flag("automatic_failover_enabled") && draft.config.int("num_cache_clusters") == 1 {
+        draft.reject(r#""num_cache_clusters": must be at least 2 if automatic_failover_enabled is true"#);
+    }
     draft.replace_if("engine", draft.prior.text("engine") != "redis" || draft.text("engine") != "valkey");
 }

@@ -1,5 +1,7 @@
 //! Functions.
 
+use simulate_value::Value;
+
 use crate::provider::packed::Habit::{self, *};
 use crate::provider::packed::{Draft, Edit, Fields, is_zero};
 
@@ -32,11 +34,18 @@ fn function_name(name_or_arn: &str) -> &str {
 
 /// AWS does not report a block that has nothing in it.
 fn is_added_empty(edit: &Edit, members: &[&str]) -> bool {
-    edit.path.len() == 1 && is_zero(edit.old) && edit.new.is_known() && !members.iter().any(|name| edit.new.has(name))
+    edit.path.len() == 1
+        && is_zero(edit.old)
+        && edit.new.is_known()
+        && !members.iter().any(|name| has_content(edit.new.field(name)))
+}
+
+fn has_content(value: &Value) -> bool {
+    !is_zero(value) && (value.as_mapping().is_none() || value.entries().iter().any(|(_, value)| !value.is_null()))
 }
 
 fn function(draft: &mut Draft) {
-    if draft.text("package_type") == "Zip" && !(draft.has("handler") && draft.has("runtime")) {
+    if draft.text("package_type") == "Zip" && (draft.text("handler").is_empty() || draft.text("runtime").is_empty()) {
         draft.reject("handler and runtime must be set when PackageType is Zip");
     }
     if draft.updates(CODE) {

@@ -96,6 +96,7 @@ const LISTENER: &[Habit] = &[
         |edit| !speaks(edit, &["HTTP", "HTTPS"]),
     ),
     InPlace("default_action"),
+    Adjust(|draft| check_actions(draft, "default_action")),
     DefaultsTo("default_action.redirect.host", "#{host}"),
     DefaultsTo("default_action.redirect.path", "/#{path}"),
     DefaultsTo("default_action.redirect.port", "#{port}"),
@@ -106,6 +107,7 @@ const LISTENER: &[Habit] = &[
 const RULE: &[Habit] = &[
     IgnoredIf("action", belongs_to_another_action),
     InPlace("action"),
+    Adjust(|draft| check_actions(draft, "action")),
     DefaultsTo("action.redirect.host", "#{host}"),
     DefaultsTo("action.redirect.path", "/#{path}"),
     DefaultsTo("action.redirect.port", "#{port}"),
@@ -141,30 +143,72 @@ fn belongs_to_another_action(edit: &Edit) -> bool {
 const TARGET_GROUP: &[Habit] = &[
     Rewrites("protocol_version health_check.protocol", str::to_uppercase),
     Replaces("port protocol vpc_id protocol_version"),
-    IgnoredIf("port protocol vpc_id", |edit| is_for_lambda(edit) && !edit.is_create()),
-    IgnoredIf("health_check.port health_check.protocol", is_for_lambda),
+    IgnoredIf("port protocol vpc_id health_check.port health_check.protocol", is_for_lambda),
     IgnoredIf("protocol_version", |edit| is_for_lambda(edit) || !speaks(edit, &["HTTP", "HTTPS"])),
     IgnoredIf("stickiness.cookie_duration", |edit| speaks(edit, &["TCP", "UDP", "TCP_UDP", "TLS", "GENEVE"])),
     Adjust(target_group),
 ];
 
 fn is_for_lambda(edit: &Edit) -> bool {
-    edit.text("target_type") == "lambda"
+    edit.text("target_type") == "lambda" && !edit.is_create()
 }
 
 fn target_group(draft: &mut Draft) {
     let (config, kind) = (draft.config, draft.text("target_type").to_owned());
-    if kind == "lambda" {
-        return;
-    }
-    for name in ["matcher", "path"] {
-        if draft.text("health_check.protocol") == "TCP" && !config.field("health_check").text(name).is_empty() {
+    if config.text("health_check.protocol").eq_ignore_ascii_case("TCP") {
+        let misplaced =
+            ["matcher", "path"].into_iter().filter(|name| !config.field("health_check").text(name).is_empty());
+        let faults = misplaced.map(|name| {
+            let path = format!("health_check[0].{name}");
+            combination(
+                &format!(r#"Attribute "{path}" cannot be specified when "health_check[0].protocol" is "TCP"."#),
+                &path,
+            )
+        });
+        reject_all(draft, faults.collect());
+        let (name, value) =
+            if kind == "lambda" { ("target_type", "lambda") } else { ("protocol", config.text("protocol")) };
+        if matches!(value, "lambda" | "HTTP" | "HTTPS") {
             draft.reject(format!(
-                "Attribute \"health_check[0].{name}\" cannot be specified when \"health_check[0].protocol\" is \"TCP\"."
+                r#"Attribute "health_check[0].protocol" cannot have value "TCP" when "{name}" is "{value}"."#
             ));
         }
     }
-    if let Some(name) = ["port", "protocol", "vpc_id"].into_iter().find(|name| config.field(name).is_null()) {
-        draft.reject(format!("Attribute \"{name}\" must be specified when \"target_type\" is \"{kind}\"."));
+    if kind != "lambda" && !kind.is_empty() {
+        let missing = ["port", "protocol", "vpc_id"].into_iter().filter(|name| config.field(name).is_null());
+        let fault = |name| format!(r#"Attribute "{name}" must be specified when "target_type" is "{kind}"."#);
+        reject_all(draft, missing.map(|name| combination(&fault(name), "target_type")).collect());
+    }
+}
+
+/// Each action needs the block that its `type` names.
+fn check_actions(draft: &mut Draft, name: &str) {
+    let fault = |(index, action): (usize, &Value)| {
+        let (at, kind) = (format!("{name}[{index}]"), action.text("type"));
+        let demand = match kind {
+            "forward" if action.has("target_group_arn") || action.has("forward") => return None,
+            "forward" => format!(r#"Either "{at}.target_group_arn" or "{at}.forward""#),
+            _ => {
+                let block = kind.replace('-', "_");
+                action.get(&block).filter(|block| is_zero(block))?;
+                format!(r#"Attribute "{at}.{block}""#)
+            }
+        };
+        Some(combination(
+            &format!(r#"{demand} must be specified when "{at}.type" is "{kind}"."#),
+            &format!("{at}.type"),
+        ))
+    };
+    reject_all(draft, draft.config.items(name).iter().enumerate().filter_map(fault).collect());
+}
+
+/// The provider flattens these errors into one summary, detail and all.
+fn combination(detail: &str, path: &str) -> String {
+    format!("Invalid Attribute Combination\n\n{detail}\n\nPath: {path}")
+}
+
+fn reject_all(draft: &mut Draft, faults: Vec<String>) {
+    if !faults.is_empty() {
+        draft.reject(faults.join("\n"));
     }
 }

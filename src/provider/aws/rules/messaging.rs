@@ -44,10 +44,7 @@ fn check_name(draft: &mut Draft, kind: &str, is_fifo: bool, longest: usize) {
 fn queue(draft: &mut Draft) {
     let is_fifo = draft.flag("fifo_queue");
     check_name(draft, "queue", is_fifo, 80);
-    if draft.is_create()
-        && draft.flag("sqs_managed_sse_enabled")
-        && draft.config.field("kms_data_key_reuse_period_seconds").is_null()
-    {
+    if draft.is_create() && draft.flag("sqs_managed_sse_enabled") {
         draft.set("kms_data_key_reuse_period_seconds", 0_i64);
     }
     if !is_fifo && draft.flag("content_based_deduplication") {
@@ -63,6 +60,9 @@ fn topic(draft: &mut Draft) {
     }
     if !is_fifo && draft.flag("content_based_deduplication") {
         draft.reject("content-based deduplication can only be set for FIFO topics");
+    }
+    if !is_fifo && !draft.config.text("fifo_throughput_scope").is_empty() {
+        draft.reject("FIFO throughput scope can only be set for FIFO topics");
     }
 }
 

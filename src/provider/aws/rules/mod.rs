@@ -15,6 +15,7 @@ mod iam;
 mod lambda;
 mod load_balancing;
 mod messaging;
+mod names;
 mod others;
 mod rds;
 mod route53;
@@ -50,14 +51,22 @@ const SERVICES: [fn(&str) -> &'static [Habit]; 17] = [
 ];
 
 pub fn habits(type_name: &str, major_version: u64) -> Vec<Habit> {
-    let name = type_name.strip_prefix("aws_").unwrap_or(type_name);
-    // `aws_alb` and its family are other names for `aws_lb` and its own.
-    let name = if name.starts_with("alb") { &name[1..] } else { name };
+    let name = short_name(type_name);
     let dated = if major_version < 6 { ec2::habits_before_6(name) } else { &[] };
     let current = SERVICES.iter().flat_map(|service| service(name));
     dated.iter().chain(current).chain(common::HABITS).copied().collect()
 }
 
-pub fn validate(_type_name: &str, _config: &Value) -> Vec<Problem> {
-    Vec::new()
+pub fn validate(type_name: &str, config: &Value) -> Vec<Problem> {
+    match short_name(type_name) {
+        "dynamodb_table" => dynamodb::validate(config),
+        "ecs_task_definition" => container_definitions::validate(config).into_iter().collect(),
+        name => names::validate(name, config),
+    }
+}
+
+/// `aws_alb` and its family are other names for `aws_lb` and its own.
+fn short_name(type_name: &str) -> &str {
+    let prefix = if type_name.starts_with("aws_alb") { "aws_a" } else { "aws_" };
+    type_name.strip_prefix(prefix).unwrap_or(type_name)
 }

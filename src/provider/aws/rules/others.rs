@@ -1,6 +1,8 @@
 //! Types of other services, each with a habit or two.
 
+use super::common::POLICY;
 use crate::provider::packed::Habit::{self, *};
+use crate::provider::packed::{Draft, Fields};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
@@ -9,6 +11,20 @@ pub fn habits(name: &str) -> &'static [Habit] {
         "kinesis_firehose_delivery_stream" => {
             &[Replaces("extended_s3_configuration.dynamic_partitioning_configuration.enabled")]
         }
+        "kinesis_stream" => &[Adjust(stream)],
+        "api_gateway_rest_api" | "api_gateway_rest_api_policy" => POLICY,
         _ => &[],
+    }
+}
+
+fn stream(draft: &mut Draft) {
+    let (config, mode) = (draft.config, "stream_mode_details.stream_mode");
+    if draft.text(mode) == "ON_DEMAND" && config.int("shard_count") > 0 {
+        draft.reject("shard_count must not be set when stream_mode is ON_DEMAND");
+    } else if draft.text(mode) != "ON_DEMAND"
+        && config.field("stream_mode_details").is_wholly_known()
+        && !config.has("shard_count")
+    {
+        draft.reject("shard_count must be at least 1 when stream_mode is PROVISIONED");
     }
 }

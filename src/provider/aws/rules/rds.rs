@@ -13,6 +13,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
             }),
             IgnoredIf("snapshot_identifier", |edit| edit.new.is_null()),
             BlamesMembers("s3_import"),
+            Adjust(instance),
         ],
         "rds_cluster" => &[
             Rewrites("preferred_maintenance_window", str::to_lowercase),
@@ -38,4 +39,11 @@ fn has_grown_by_itself(edit: &Edit) -> bool {
 /// Only Aurora can change its kind of storage.
 fn cluster(draft: &mut Draft) {
     draft.replace_if("storage_type", !draft.text("engine").starts_with("aurora"));
+}
+
+fn instance(draft: &mut Draft) {
+    let engine = draft.text("engine").to_owned();
+    if draft.flag("blue_green_update.enabled") && !matches!(&*engine, "" | "mariadb" | "mysql" | "postgres") {
+        draft.reject(format!(r#""blue_green_update.enabled" cannot be set when "engine" is "{engine}"."#));
+    }
 }

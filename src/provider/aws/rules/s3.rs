@@ -4,11 +4,12 @@ use simulate_value::{Type, Value};
 
 use super::common::POLICY;
 use crate::provider::packed::Habit::{self, *};
-use crate::provider::packed::{Draft, Fields};
+use crate::provider::packed::{Draft, Fields, json_text};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
         "s3_bucket" | "s3_bucket_policy" | "s3_access_point" => POLICY,
+        "s3_bucket_website_configuration" => &[Rewrites("routing_rules", json_text::sorted)],
         "s3_bucket_versioning" => &[Adjust(versioning)],
         "s3_bucket_lifecycle_configuration" => &[Adjust(lifecycle)],
         _ => &[],

@@ -36,6 +36,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
         "ec2_transit_gateway" => {
             &[InPlace("default_route_table_association default_route_table_propagation"), Adjust(transit_gateway)]
         }
+        "nat_gateway" => &[Adjust(nat_gateway)],
         "ec2_managed_prefix_list" => &[Adjust(prefix_list)],
         "vpc_endpoint" => &[Same("policy", policy::same), BlamesMembers("dns_options"), Adjust(endpoint)],
         "vpc_endpoint_policy" => &[Same("policy", policy::same)],
@@ -107,5 +108,19 @@ fn prefix_list(draft: &mut Draft) {
 fn endpoint(draft: &mut Draft) {
     if draft.updates("subnet_ids subnet_configuration") {
         draft.recompute("network_interface_ids");
+    }
+}
+
+fn nat_gateway(draft: &mut Draft) {
+    let kind = draft.text("connectivity_type").to_owned();
+    let misplaced: &[&str] = match &*kind {
+        "private" => &["allocation_id", "secondary_allocation_ids"],
+        "public" => &["secondary_private_ip_address_count"],
+        _ => &[],
+    };
+    if let Some(name) =
+        misplaced.iter().find(|name| draft.config.has(name) && draft.config.field(name).is_wholly_known())
+    {
+        draft.reject(format!("{name} is not supported with connectivity_type = {kind:?}"));
     }
 }

@@ -9,6 +9,7 @@ mod diag;
 mod earlier;
 mod eval;
 mod explain;
+mod foresight;
 mod graph;
 mod host;
 mod origin;

@@ -72,19 +72,45 @@ impl Cause {
     }
 }
 
+/// How an unknown was made from other values. Many unknowns wait for one cause without being the same value.
+#[derive(Debug)]
+pub enum Making {
+    /// A member of an unknown. The key of a splat is unknown.
+    Member {
+        container: Value,
+        key: Value,
+    },
+    Call {
+        function: Str,
+        arguments: Vec<Value>,
+    },
+}
+
 /// The table that an [`Origin`] indexes. One run owns one.
 #[derive(Default)]
-pub struct Origins(RefCell<Vec<Rc<Cause>>>);
+pub struct Origins(RefCell<Vec<(Rc<Cause>, Option<Rc<Making>>)>>);
 
 impl Origins {
     pub fn add(&self, cause: Cause) -> Origin {
         let mut causes = self.0.borrow_mut();
-        causes.push(Rc::new(cause));
+        causes.push((Rc::new(cause), None));
         Origin::from_index(causes.len() - 1)
     }
 
     pub fn get(&self, origin: Origin) -> Option<Rc<Cause>> {
-        self.0.borrow().get(origin.index()).cloned()
+        self.0.borrow().get(origin.index()).map(|(cause, _)| cause.clone())
+    }
+
+    /// Gives an unknown an origin of its own, with the same cause. Any other value stays as it is.
+    pub fn made(&self, value: Value, making: impl FnOnce() -> Making) -> Value {
+        let Some(cause) = value.as_unknown().and_then(|unknown| self.get(unknown.origin?)) else { return value };
+        let mut causes = self.0.borrow_mut();
+        causes.push((cause, Some(Rc::new(making()))));
+        value.with_origin(Some(Origin::from_index(causes.len() - 1)))
+    }
+
+    pub fn making(&self, origin: Origin) -> Option<Rc<Making>> {
+        self.0.borrow().get(origin.index())?.1.clone()
     }
 
     /// The origins of the unknowns in `value` and of all that they were made from, each once, depth first.
@@ -92,7 +118,7 @@ impl Origins {
         let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), origins_in(value));
         pending.reverse();
         while let Some(origin) = pending.pop() {
-            if let Some(cause) = self.get(origin).filter(|_| seen.insert(origin)) {
+            if let Some(cause) = self.get(origin).filter(|cause| seen.insert(Rc::as_ptr(cause))) {
                 pending.extend(cause.inputs().into_iter().flat_map(origins_in).rev());
                 found.push((origin, cause));
             }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Config, Inputs, Mocks, VariableFlag};
 use crate::diag::{Diagnostic, has_errors};
 use crate::explain::{self, Trial};
+use crate::foresight;
 use crate::graph::Graph;
 use crate::host::Host;
 use crate::plan::{self, Applied, Console, Plan, PlanOptions, Program, Read};
@@ -76,14 +77,20 @@ impl Project {
     /// Validates, and then plans against `prior`.
     pub fn plan(&self, prior: &State, options: &PlanOptions) -> Plan {
         let mut plan = plan::plan(&self.program, prior, options);
+        foresight::annotate(&mut plan);
         let reload = |host| Project::load(host, &self.options).ok().map(|project| project.program);
         explain::annotate(&mut plan, &Trial { program: &self.program, prior, options, reload: &reload });
         plan
     }
 
     /// Applies a plan of this project against mock data. Nothing is created, and no file is written.
+    ///
+    /// If the plan warns that the apply would fail, nothing is done and those warnings are the errors.
     pub fn apply(&self, plan: &Plan) -> Applied {
-        plan::apply(&self.program, plan)
+        match plan.foreseen_errors() {
+            errors if errors.is_empty() => plan::apply(&self.program, plan),
+            errors => plan::refuse(&self.program, plan, errors),
+        }
     }
 
     /// With `planned`, resources have their planned values; otherwise those in `prior`.

@@ -105,7 +105,7 @@ fn plan_again(path: &Path, typed: Request, context: &Context) -> Outcome<(Opened
     // Ephemeral variables are not saved.
     request.load.variables.extend(typed.load.variables);
     let host = Rc::new(SystemHost::clone(&context.host).at_time(timestamp));
-    let opened = request.open(&Context { host, terminal: context.terminal })?;
+    let opened = request.open(&Context { host, ..*context })?;
     if (&opened.prior.state.lineage, opened.prior.state.serial) != (&lineage, serial) {
         return Err(stale("The state has changed").into());
     }

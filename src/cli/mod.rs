@@ -95,6 +95,8 @@ impl Command {
 struct Context<'a> {
     host: Rc<SystemHost>,
     terminal: &'a Terminal,
+    /// The way to the root module from where the process started.
+    directory: &'a Path,
 }
 
 /// The diagnostics that end a command with exit code 1.
@@ -126,8 +128,9 @@ pub fn run_command_line() -> ExitCode {
         Err(message) => return exit_code(message.print().is_err() || message.use_stderr()),
     };
     let terminal = Terminal::new(command_line.no_color);
-    let outcome = enter(command_line.chdir.as_deref().unwrap_or(Path::new(".")))
-        .and_then(|host| command_line.command.run(&Context { host: Rc::new(host), terminal: &terminal }));
+    let directory = command_line.chdir.as_deref().unwrap_or(Path::new("."));
+    let outcome = enter(directory)
+        .and_then(|host| command_line.command.run(&Context { host: Rc::new(host), terminal: &terminal, directory }));
     let code = outcome.unwrap_or_else(|Failure(diagnostics)| {
         terminal.report_aside(&diagnostics);
         ExitCode::FAILURE

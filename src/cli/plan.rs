@@ -16,10 +16,11 @@ use crate::plan::{Plan, SavedPlan};
 use crate::render;
 use crate::state::{State, is_mock_state_path, write_atomically};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Text,
     Markdown,
+    Sarif,
 }
 
 #[derive(clap::Args)]
@@ -32,9 +33,12 @@ pub struct Arguments {
     /// Print Terraform's stream of JSON events
     #[arg(long)]
     json: bool,
-    /// Print the plan in this form; markdown suits a comment on a pull request
+    /// Print the plan in this form; markdown suits a comment on a pull request, and sarif code scanning
     #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
     format: Format,
+    /// Make errors of the warnings that the apply would fail
+    #[arg(long)]
+    strict: bool,
     /// Write the suggested moved blocks to this new file
     #[arg(long, value_name = "FILE")]
     generate_moved_out: Option<PathBuf>,
@@ -61,21 +65,39 @@ pub fn run(arguments: Arguments, context: &Context) -> Outcome {
     }
     let request = arguments.flags.request(context)?;
     arguments.out.as_deref().map(check_destination).transpose()?;
-    let opened = request.open(context)?;
-    let plan = opened.plan(&request.plan);
+    let is_sarif = arguments.format == Format::Sarif;
+    if is_sarif && (arguments.assume_apply || arguments.generate_moved_out.is_some()) {
+        let detail = "-format=sarif prints nothing else, so it does not go with -assume-apply or -generate-moved-out.";
+        return Err(Diagnostic::error("Incompatible command-line options", detail).into());
+    }
+    let print_sarif = |diagnostics: &[Diagnostic]| {
+        context.terminal.line(format_args!("{:#}", render::sarif(diagnostics, context.directory)));
+    };
+    let opened = request.open(context).inspect_err(|failure| {
+        if is_sarif {
+            print_sarif(&failure.0);
+        }
+    })?;
+    let mut plan = opened.plan(&request.plan);
+    if arguments.strict {
+        plan.make_strict();
+    }
     match arguments.format {
         Format::Text => print(&plan, &opened, context),
         Format::Markdown => context.terminal.print(&render::plan_markdown(&plan, &opened.prior.origin.to_string())),
+        Format::Sarif => print_sarif(plan.diagnostics()),
     }
     if let Some(path) = &arguments.generate_moved_out {
         write_moved_blocks(&plan, path, context)?;
     }
-    if plan.has_errors() {
+    if plan.diagnostics().iter().any(Diagnostic::is_error) {
         return Ok(ExitCode::FAILURE);
     }
     if let Some(path) = &arguments.out {
         save(&plan, request, &opened, path)?;
-        context.terminal.say("log", &format!("\nSaved the plan to: {}", path.display()), json!({}));
+        if !is_sarif {
+            context.terminal.say("log", &format!("\nSaved the plan to: {}", path.display()), json!({}));
+        }
     }
     if arguments.assume_apply && !assume::apply_and_report(&opened.project, &plan, context) {
         return Ok(ExitCode::FAILURE);

@@ -39,6 +39,8 @@ pub struct Report {
     pub is_unsupported: bool,
     /// Whether the source at `span` may hold a secret, and so must not be shown.
     pub hides_source: bool,
+    /// For something that would fail at apply, the name of the rule that found it.
+    pub rule: Option<&'static str>,
 }
 
 impl Diagnostic {
@@ -53,6 +55,7 @@ impl Diagnostic {
             related: Vec::new(),
             is_unsupported: false,
             hides_source: false,
+            rule: None,
         }))
     }
 

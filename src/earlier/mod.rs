@@ -113,7 +113,8 @@ fn apply_in_rounds(project: &Project) -> Result<State, Vec<Diagnostic>> {
             }
             continue;
         }
-        let applied = project.apply(&plan);
+        // The earlier configuration is taken to exist, whatever a cloud would have said of it.
+        let applied = crate::plan::apply(&project.program, &plan);
         if has_errors(&applied.diagnostics) {
             return Err(applied.diagnostics);
         }

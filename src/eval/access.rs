@@ -6,6 +6,7 @@ use simulate_value::{Kind, Marks, Type, Unknown, Value, convert};
 
 use super::Evaluator;
 use crate::diag::{Span, did_you_mean};
+use crate::origin::Making;
 use crate::syntax::{Access, Step};
 
 /// Shorter splats are cheaper to repeat than to remember.
@@ -27,14 +28,18 @@ impl Evaluator<'_> {
     pub(super) fn steps(&mut self, mut value: Value, steps: &[Step], whole: &Span) -> Value {
         let before = self.diagnostics.len();
         for step in steps {
-            let member = match &step.access {
-                Access::Attribute(name) => self.attribute(&value, name, step, whole),
+            let (mut member, key) = match &step.access {
+                Access::Attribute(name) => (self.attribute(&value, name, step, whole), None),
                 Access::Index(key) => match self.checked(key) {
-                    Some(key) => self.index(&value, &key, step, whole),
-                    None => Value::dynamic(),
+                    Some(key) => (self.index(&value, &key, step, whole), Some(key)),
+                    None => (Value::dynamic(), None),
                 },
-                Access::Splat(each) => self.splat(&value, each, step, whole),
+                Access::Splat(each) => (self.splat(&value, each, step, whole), None),
             };
+            if !value.is_known() {
+                let key = key.or_else(|| step.attribute().cloned().map(Value::from)).unwrap_or_else(Value::dynamic);
+                member = self.made(member, || Making::Member { container: value.clone(), key });
+            }
             if self.failed_since(before) {
                 return member;
             }

@@ -10,7 +10,7 @@ use simulate_value::{Type, Value};
 use super::template::brief;
 use super::{Evaluator, Runtime, Scope, TypeConstraint};
 use crate::diag::{Diagnostic, Source, Span, did_you_mean};
-use crate::origin::Cause;
+use crate::origin::{Cause, Making};
 use crate::syntax::{self, Call, Expr, Reference};
 
 impl<'a> Evaluator<'a> {
@@ -40,10 +40,13 @@ impl<'a> Evaluator<'a> {
             (function.call(&arguments, &context), arguments)
         };
         match result {
-            Ok(result) => self.caused(result, || match inputs.iter().all(Value::is_wholly_known) {
-                true => Cause::Impure { span: span.clone(), function: call.name.clone() },
-                false => Cause::Derived { span: span.clone(), inputs },
-            }),
+            Ok(result) => {
+                let result = self.caused(result, || match inputs.iter().all(Value::is_wholly_known) {
+                    true => Cause::Impure { span: span.clone(), function: call.name.clone() },
+                    false => Cause::Derived { span: span.clone(), inputs: inputs.clone() },
+                });
+                self.made(result, || Making::Call { function: call.name.clone(), arguments: inputs })
+            }
             Err(error) => {
                 call_diagnostic(error, function, call, span).map_or_else(Value::dynamic, |error| self.report(error))
             }

@@ -22,7 +22,7 @@ pub use template::brief;
 pub use type_constraint::TypeConstraint;
 
 use crate::diag::{Diagnostic, Span, has_errors};
-use crate::origin::Cause;
+use crate::origin::{Cause, Making};
 use crate::syntax::{Expr, ExprKind, Reference, Step};
 
 /// The most levels of nesting in one value.
@@ -193,6 +193,14 @@ impl<'a> Evaluator<'a> {
                 result.fill_origins(&mut |_| origin)
             }
             _ => result,
+        }
+    }
+
+    /// Notes how `result` was made, if it is unknown.
+    fn made(&self, result: Value, making: impl FnOnce() -> Making) -> Value {
+        match self.runtime.origins() {
+            Some(origins) => origins.made(result, making),
+            None => result,
         }
     }
 

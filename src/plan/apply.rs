@@ -66,6 +66,12 @@ pub fn apply(program: &Rc<Program>, plan: &Plan) -> Applied {
     finish(walk)
 }
 
+/// An apply that fails before it has done anything.
+pub fn refuse(program: &Rc<Program>, plan: &Plan, diagnostics: Vec<Diagnostic>) -> Applied {
+    let walk = Rc::new(Walk::new(program, Purpose::Apply, Request::default()));
+    Applied { state: (*plan.prior).clone(), diagnostics, checks: Vec::new(), done: Vec::new(), walk }
+}
+
 fn finish(mut walk: Walk) -> Applied {
     let (checks, diagnostics) = (walk.check_results(), tidy(walk.diagnostics.take()));
     let findings = walk.findings.get_mut();

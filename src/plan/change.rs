@@ -68,6 +68,8 @@ pub struct Change {
     /// Both are marked wherever the schema or the configuration makes them sensitive.
     pub(crate) before: Value,
     pub(crate) after: Value,
+    /// The arguments as they were evaluated, which keep more of their unknowns than `after`. Null if there are none.
+    pub(crate) config: Value,
     pub(crate) replace_paths: Vec<Path>,
     pub(crate) import_id: Option<String>,
     /// Whether this update may really be a replacement.
@@ -94,6 +96,7 @@ impl Change {
             reason,
             before,
             after,
+            config: Value::NULL,
             replace_paths,
             import_id,
             replacement_unjudged,

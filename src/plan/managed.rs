@@ -29,6 +29,7 @@ impl Instance<'_> {
             },
         };
         change.import_id = import_id.map(String::from);
+        change.config = config.clone();
         let (after, is_destroyed) = (change.after.clone(), change.action.is_replace());
         walk.objects.add(&self.address, &after);
         walk.record_change(Some(self.node), Some(self.site.scope), change);

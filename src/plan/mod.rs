@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 use simulate_value::{Str, Value};
 
-pub use apply::{Applied, apply};
+pub use apply::{Applied, apply, refuse};
 pub use change::{Action, Change, OutputChange, Reason};
 pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
 pub use console::Console;
@@ -38,11 +38,11 @@ pub use program::Program;
 pub use run::{PlanOptions, expand_without_state, plan, plan_validated, validate};
 pub use saved::SavedPlan;
 pub use scope::{ScopeId, Site, Slot};
-pub use walk::{Status, UnknownExpansion, Walk};
+pub use walk::{Status, UnknownExpansion, Walk, tidy};
 
 use crate::addr::{InstanceAddress, ProviderSource};
 use crate::config::Config;
-use crate::diag::{Diagnostic, has_errors};
+use crate::diag::Diagnostic;
 use crate::schema::Schema;
 use crate::state::State;
 
@@ -117,7 +117,7 @@ impl Plan {
 
     /// Whether Terraform would fail to make this plan.
     pub fn has_errors(&self) -> bool {
-        has_errors(&self.diagnostics)
+        self.diagnostics.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.rule.is_none())
     }
 
     /// What would happen to each resource instance, in address order. Those left alone are included.

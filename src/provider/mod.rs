@@ -23,6 +23,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use simulate_value::{Path, Value};
 
+pub use aws::foresight::AWS as AWS_FORESIGHT;
 pub use catalog::Catalog;
 pub use proposed::proposed_new;
 

@@ -10,6 +10,7 @@ mod guesses;
 mod json;
 mod markdown;
 mod plan;
+mod sarif;
 mod state;
 mod style;
 mod tally;
@@ -24,5 +25,6 @@ pub use json::{
 };
 pub use markdown::plan_markdown;
 pub use plan::plan_text;
+pub use sarif::sarif;
 pub use state::{object_text, outputs_text};
 pub use style::{Style, without_colour};

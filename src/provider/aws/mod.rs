@@ -4,6 +4,7 @@ pub mod account;
 pub mod arn;
 mod configure;
 mod data;
+pub mod foresight;
 mod mock;
 mod rules;
 pub mod stateful;

@@ -1,0 +1,330 @@
+//! A planned object, or a place in one. It answers only what is sure, and never shows a secret.
+
+use std::fmt;
+
+use simulate_value::{Kind, Marks, Origin, Path, Step, Str, Value, quote};
+
+use super::{Identifier, Survey};
+use crate::addr::InstanceAddress;
+use crate::origin::{Cause, Wait};
+use crate::plan::{Action, Change};
+
+/// Templates inside templates have an identity down to this depth.
+const DEEPEST_TEMPLATE: usize = 4;
+
+/// Values with the same identity will be equal, even if they are not known yet. Others may or may not be.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Text(Str),
+    Number(i64),
+    Attribute(Origin),
+    Template(Vec<Identity>),
+}
+
+#[derive(Clone)]
+pub struct Field<'s> {
+    pub(super) survey: &'s Survey<'s>,
+    pub(super) change: &'s Change,
+    pub(super) path: Path,
+    /// Revealed, and with the marks of all that holds it.
+    pub(super) value: Value,
+}
+
+impl<'s> Field<'s> {
+    pub(super) fn whole(survey: &'s Survey<'s>, change: &'s Change) -> Field<'s> {
+        Field { survey, change, path: Path::default(), value: change.after.clone() }
+    }
+
+    fn inner(&self, step: Step, value: &Value) -> Field<'s> {
+        let value = self.survey.revealer.reveal(value).with_marks(self.value.marks());
+        Field { survey: self.survey, change: self.change, path: self.path.join(step), value }
+    }
+
+    /// A value from elsewhere that ends up inside this one, as a statement does in a policy.
+    pub fn standing_for(&self, part: &Field) -> Field<'s> {
+        self.holding(&part.value)
+    }
+
+    pub(super) fn holding(&self, value: &Value) -> Field<'s> {
+        Field { value: self.survey.revealer.reveal(value).with_marks(self.value.marks()), ..self.clone() }
+    }
+
+    /// Follows a dotted path, taking the first of any blocks on the way.
+    pub fn get(&self, path: &str) -> Field<'s> {
+        match path.split_once('.') {
+            Some((first, rest)) => self.member(first).get(rest),
+            None => self.member(path),
+        }
+    }
+
+    fn member(&self, name: &str) -> Field<'s> {
+        let step = Step::Attribute(name.into());
+        if self.path.is_empty() {
+            // A provider may blur a collection that holds an unknown, and `ignore_changes` may overrule an argument.
+            let (planned, written) = (self.value.get_or_null(name), self.change.config.get_or_null(name));
+            if is_blank(written) && self.is_made_up(name) {
+                return self.inner(step, &planned.clone().with_marks(Marks::MOCKED));
+            }
+            return self.inner(step, if planned.is_wholly_known() || is_blank(written) { planned } else { written });
+        }
+        match self.value.elements().first() {
+            Some(first) => self.inner(Step::Index(0), first).member(name),
+            None if self.value.is_known() => self.inner(step, self.value.get_or_null(name)),
+            None => self.inner(step, &Value::dynamic()),
+        }
+    }
+
+    /// Whether a mock apply or an import chose this attribute. Made-up identifiers still tell objects apart.
+    fn is_made_up(&self, name: &str) -> bool {
+        let is_mock = || self.survey.plan.prior.current(self.address()).is_none_or(|stored| stored.generation > 0);
+        !self.is_new()
+            && self.change.schema.block.attributes.get(name).is_some_and(|attribute| attribute.computed)
+            && self.identifiers().iter().all(|identifier| identifier.attribute != name)
+            && is_mock()
+    }
+
+    /// An argument of an object as it is written, with nothing that the provider or state adds.
+    pub fn written(&self, name: &str) -> Field<'s> {
+        self.inner(Step::Attribute(name.into()), self.change.config.get_or_null(name))
+    }
+
+    /// An attribute of an object as it is in prior state.
+    pub fn before(&self, name: &str) -> Field<'s> {
+        self.inner(Step::Attribute(name.into()), self.change.before.get_or_null(name))
+    }
+
+    /// What a collection is sure to hold. Any other value stands for itself, unless it is null.
+    pub fn items(&self) -> Vec<Field<'s>> {
+        self.items_and_wholeness().0
+    }
+
+    /// Like [`Field::items`], but `None` if there may be more.
+    pub fn all_items(&self) -> Option<Vec<Field<'s>>> {
+        let (items, is_whole) = self.items_and_wholeness();
+        (is_whole && !self.is_mocked()).then_some(items)
+    }
+
+    fn items_and_wholeness(&self) -> (Vec<Field<'s>>, bool) {
+        let (members, is_whole) = self.survey.revealer.members(&self.value);
+        (members.iter().enumerate().map(|(index, member)| self.inner(Step::Index(index), member)).collect(), is_whole)
+    }
+
+    /// Each written string or collection of strings in an object, at any depth, whose name `wanted` accepts.
+    /// It is given the names that lead there.
+    pub fn arguments<T>(&self, wanted: impl Fn(&[&str]) -> Option<T>) -> Vec<(Field<'s>, T)> {
+        let (mut found, mut names, mut path) = (Vec::new(), Vec::new(), Path::default());
+        visit_arguments(&self.change.config, Marks::NONE, &mut names, &mut path, &mut |names, path, value, marks| {
+            if let Some(answer) = wanted(names) {
+                found.push((Field { path: path.clone(), ..self.holding(&value.clone().with_marks(marks)) }, answer));
+            }
+        });
+        found
+    }
+
+    fn is_mocked(&self) -> bool {
+        self.value.marks().has(Marks::MOCKED)
+    }
+
+    pub(super) fn is_secret(&self) -> bool {
+        self.value.marks().has(Marks::SENSITIVE | Marks::EPHEMERAL)
+    }
+
+    /// A known string that is not empty.
+    pub fn text(&self) -> Option<&str> {
+        self.value.as_str().filter(|text| !text.is_empty() && !self.is_mocked())
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text().is_some_and(|own| own.eq_ignore_ascii_case(text))
+    }
+
+    /// A whole number, or a string that spells one.
+    pub fn number(&self) -> Option<i64> {
+        self.value.as_i64().filter(|_| !self.is_mocked()).or_else(|| self.text()?.parse().ok())
+    }
+
+    /// Null counts as false.
+    pub fn flag(&self) -> Option<bool> {
+        self.value.as_bool().or(self.value.is_null().then_some(false)).filter(|_| !self.is_mocked())
+    }
+
+    /// Whether it is sure to be null or empty.
+    pub fn is_unset(&self) -> bool {
+        is_blank(&self.value) && !self.is_mocked()
+    }
+
+    /// Whether it is sure to be neither null nor empty.
+    pub fn is_set(&self) -> bool {
+        !is_blank(&self.value) && !self.is_mocked() && self.survey.revealer.is_present(&self.value)
+    }
+
+    pub fn identity(&self) -> Option<Identity> {
+        self.identity_within(DEEPEST_TEMPLATE)
+    }
+
+    fn identity_within(&self, depth: usize) -> Option<Identity> {
+        let identity = match self.value.kind() {
+            _ if self.is_mocked() => return None,
+            Kind::String(text) if !text.is_empty() => return Some(Identity::Text(text.clone())),
+            Kind::Number(_) => return self.value.as_i64().map(Identity::Number),
+            Kind::Unknown(unknown) if unknown.ty.element().is_none() => {
+                match &*self.survey.revealer.exact_cause(&self.value)? {
+                    Cause::Attribute { wait: Wait::Apply | Wait::DeferredRead, .. } => {
+                        Identity::Attribute(unknown.origin?)
+                    }
+                    Cause::Template { parts, .. } if depth > 0 => {
+                        let parts = parts.iter().map(|part| self.holding(part).identity_within(depth - 1));
+                        Identity::Template(parts.collect::<Option<_>>()?)
+                    }
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        Some(self.survey.synonyms.get(&identity).cloned().unwrap_or(identity))
+    }
+
+    /// An object of each type that has this value as an identifier, with that identifier.
+    pub fn holders(&self) -> impl Iterator<Item = (Field<'s>, Identifier)> + use<'s> {
+        let survey = self.survey;
+        let holders = self.identity().and_then(|identity| survey.holders.get(&identity));
+        holders.into_iter().flatten().map(|holder| (survey.object(holder.change), holder.identifier))
+    }
+
+    /// The one object of a type that this value identifies.
+    pub fn target(&self, type_name: &str) -> Option<Field<'s>> {
+        let holders = self.survey.holders.get(&self.identity()?)?.iter().filter(|holder| holder.is_only);
+        holders.map(|holder| self.survey.object(holder.change)).find(|object| object.type_name() == type_name)
+    }
+
+    /// The object whose attribute this unknown is, and the way to that attribute.
+    pub fn source(&self) -> Option<(Field<'s>, Path)> {
+        match &*self.survey.revealer.exact_cause(&self.value).filter(|_| !self.is_mocked())? {
+            Cause::Attribute { address, path, wait: Wait::Apply | Wait::DeferredRead } => {
+                Some((self.survey.at(address)?, path.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    /// What an unknown template starts with.
+    pub fn template_start(&self) -> Option<Field<'s>> {
+        match &*self.survey.revealer.exact_cause(&self.value)? {
+            Cause::Template { parts, .. } => Some(self.holding(parts.iter().find(|part| part.as_str() != Some(""))?)),
+            _ => None,
+        }
+    }
+
+    /// The document in a string of JSON, or in a `jsonencode` whose result is not known.
+    pub fn decoded(&self) -> Option<Field<'s>> {
+        let document = match self.text() {
+            Some(text) => simulate_value::json::from_json(&serde_json::from_str(text).ok()?).ok()?,
+            None => self.survey.revealer.call(&self.value).filter(|(name, _)| name == "jsonencode")?.1.pop()?,
+        };
+        Some(self.holding(&document))
+    }
+
+    /// The place that `path` leads to in the planned object.
+    pub fn at(&self, path: &[Step]) -> Option<Field<'s>> {
+        path.iter().try_fold(self.clone(), |field, step| Some(field.inner(step.clone(), field.value.member(step)?)))
+    }
+
+    /// The object that this is part of.
+    pub fn object(&self) -> Field<'s> {
+        Field::whole(self.survey, self.change)
+    }
+
+    pub fn address(&self) -> &'s InstanceAddress {
+        &self.change.address
+    }
+
+    pub fn type_name(&self) -> &'s str {
+        (self.survey.knowledge.usual_type)(&self.change.address.resource.type_name)
+    }
+
+    pub fn identifiers(&self) -> &'static [Identifier] {
+        (self.survey.knowledge.identifiers)(self.type_name())
+    }
+
+    /// The names that lead here from the object.
+    pub fn names(&self) -> Vec<&str> {
+        self.path.iter().filter_map(Step::name).collect()
+    }
+
+    /// The names of the arguments in the block that holds this one.
+    pub fn sibling_names(&self) -> Vec<&'s str> {
+        let mut blocks = self.names();
+        blocks.pop();
+        let block = blocks.iter().try_fold(&self.change.schema.block, |block, name| Some(block.inner(name)?.1));
+        let attributes = block.into_iter().flat_map(|block| &block.attributes);
+        attributes.filter(|(_, attribute)| attribute.optional || attribute.required).map(|(name, _)| &**name).collect()
+    }
+
+    /// The object's provider block.
+    pub fn provider(&self) -> Field<'s> {
+        self.object().inner(Step::Attribute("provider".into()), &self.survey.provider_config(self.change))
+    }
+
+    pub fn action(&self) -> Action {
+        self.change.action
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.change.action == Action::Create || self.change.action.is_replace()
+    }
+
+    /// Whether the apply sends this argument, or some of this object, to the cloud.
+    pub fn is_changing(&self) -> bool {
+        let differs =
+            |name| self.change.before.get_or_null(name).unmarked() != self.change.after.get_or_null(name).unmarked();
+        self.is_new()
+            || (self.change.action == Action::Update && self.path.first().and_then(Step::name).is_none_or(differs))
+    }
+}
+
+/// An object's address, a known value, or the attribute that an unknown is.
+impl fmt::Display for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.value.kind(), self.source()) {
+            _ if self.path.is_empty() => write!(f, "{}", self.change.address),
+            _ if self.is_secret() => f.write_str("(sensitive value)"),
+            (Kind::String(text), _) => f.write_str(&quote(text)),
+            (Kind::Number(number), _) => write!(f, "{number}"),
+            (_, Some((object, path))) => write!(f, "{object}{path}"),
+            _ => f.write_str("(known after apply)"),
+        }
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.is_null() || value.as_str() == Some("") || value.as_sequence().is_some_and(<[_]>::is_empty)
+}
+
+/// Recurses only as deep as the schema nests.
+fn visit_arguments<'v>(
+    block: &'v Value,
+    marks: Marks,
+    names: &mut Vec<&'v str>,
+    path: &mut Path,
+    visit: &mut dyn FnMut(&[&str], &Path, &Value, Marks),
+) {
+    let is_block = |value: &Value| matches!(value.kind(), Kind::Object(_));
+    let marks = marks | block.marks();
+    for (name, value) in block.entries().iter().filter(|(_, value)| !is_blank(value)) {
+        names.push(name);
+        path.0.push(Step::Attribute(name.clone()));
+        if is_block(value) {
+            crate::stack::with_room(|| visit_arguments(value, marks, names, path, visit));
+        } else if value.elements().first().is_some_and(is_block) {
+            for (index, inner) in value.elements().iter().enumerate() {
+                path.0.push(Step::Index(index));
+                crate::stack::with_room(|| visit_arguments(inner, marks | value.marks(), names, path, visit));
+                path.0.pop();
+            }
+        } else if value.as_mapping().is_none() {
+            visit(names, path, value, marks);
+        }
+        path.0.pop();
+        names.pop();
+    }
+}

@@ -1,0 +1,88 @@
+//! What a rule finds, and the warning that it becomes.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::silence::{DIRECTIVE, is_silenced};
+use super::{Field, Rule};
+use crate::diag::Diagnostic;
+
+pub struct Finding<'s> {
+    /// The argument to blame.
+    at: Field<'s>,
+    detail: String,
+    others: Vec<Field<'s>>,
+    is_traced: bool,
+}
+
+impl<'s> Field<'s> {
+    /// Blames this argument. It counts only if the apply would send it, since the cloud has accepted the rest.
+    pub fn fails(&self, detail: impl Into<String>) -> Finding<'s> {
+        Finding { at: self.clone(), detail: detail.into(), others: Vec::new(), is_traced: false }
+    }
+}
+
+impl<'s> Finding<'s> {
+    /// Adds an argument that the blamed one is at odds with.
+    #[must_use]
+    pub fn with(mut self, other: &Field<'s>) -> Finding<'s> {
+        self.others.push(other.clone());
+        self
+    }
+
+    /// Shows the references along which the value arrives.
+    #[must_use]
+    pub fn traced(self) -> Finding<'s> {
+        Finding { is_traced: true, ..self }
+    }
+
+    pub(super) fn into_warning(self, rule: &Rule) -> Option<Diagnostic> {
+        let Finding { at, detail, others, is_traced } = self;
+        let own = others.iter().filter(|other| other.address() == at.address());
+        if !at.is_changing() && !own.into_iter().any(Field::is_changing) {
+            return None;
+        }
+        let span = at.span()?;
+        if is_silenced(&at, &span, rule.name) {
+            return None;
+        }
+        let mut warning = Diagnostic::warning(format!("Apply would fail: {}", rule.title), detail).at(&span);
+        let hops = if is_traced { at.hops() } else { Vec::new() };
+        if hops.len() > 1 {
+            let lines: String = hops.iter().map(|hop| format!("\n  {} ({})", hop.name, hop.span)).collect();
+            warning.add_paragraph(&format!("The value arrives through:{lines}"));
+        }
+        warning.add_paragraph(&format!(
+            "{} To allow this, add the comment \"# {DIRECTIVE} {}\".",
+            rule.constraint, rule.name
+        ));
+        for other in others.iter().filter(|other| other.address() != at.address()) {
+            if let Some(place) = other.span().filter(|place| *place != span) {
+                warning = warning.related(&place, format!("{} is set here.", other.object()));
+            }
+        }
+        warning.address = Some(at.address().to_string());
+        warning.hides_source = at.is_secret() || others.iter().any(Field::is_secret);
+        warning.rule = Some(rule.name);
+        Some(warning)
+    }
+}
+
+/// Each argument whose key another has too, with that other. What exists already has the first claim.
+pub fn repeats<'s, K: Hash + Eq>(keyed: impl IntoIterator<Item = (K, Field<'s>)>) -> Vec<(Field<'s>, Field<'s>)> {
+    let (mut firsts, mut found) = (FxHashMap::default(), Vec::new());
+    for (key, mut field) in keyed {
+        match firsts.entry(key) {
+            Entry::Vacant(place) => drop(place.insert(field)),
+            Entry::Occupied(mut first) => {
+                if first.get().is_changing() && !field.is_changing() {
+                    field = first.insert(field);
+                }
+                found.push((field, first.get().clone()));
+            }
+        }
+    }
+    found
+}

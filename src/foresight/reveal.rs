@@ -1,0 +1,156 @@
+//! Seeing through unknowns. Terraform gives up on `try([a.id])` or `compact([a.id])`, yet they plainly hold `a.id`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use simulate_value::{Kind, Origin, Type, Value, convert};
+
+use crate::origin::{Cause, Making, Origins, Wait};
+
+/// An unknown that was made in more steps than this stays unknown.
+const MOST_STEPS: usize = 64;
+
+pub struct Revealer<'p> {
+    origins: &'p Origins,
+    revealed: RefCell<FxHashMap<Origin, Value>>,
+}
+
+impl<'p> Revealer<'p> {
+    pub fn new(origins: &'p Origins) -> Revealer<'p> {
+        Revealer { origins, revealed: RefCell::default() }
+    }
+
+    /// What `value` will equal, with as much of its structure as can be told. Its members are not revealed.
+    pub fn reveal(&self, value: &Value) -> Value {
+        self.within(value, MOST_STEPS)
+    }
+
+    /// The cause of a revealed unknown, if it is the whole of that cause and not some part or function of it.
+    pub fn exact_cause(&self, value: &Value) -> Option<Rc<Cause>> {
+        let origin = value.as_unknown()?.origin?;
+        self.origins.get(origin).filter(|_| self.origins.making(origin).is_none())
+    }
+
+    /// The function and the arguments that gave a revealed unknown.
+    pub fn call(&self, value: &Value) -> Option<(String, Vec<Value>)> {
+        match &*self.origins.making(value.as_unknown()?.origin?)? {
+            Making::Call { function, arguments } => Some((function.to_string(), arguments.clone())),
+            Making::Member { .. } => None,
+        }
+    }
+
+    /// Revealed values that a collection is sure to hold, in no particular order, and whether they are all it holds.
+    pub fn members(&self, collection: &Value) -> (Vec<Value>, bool) {
+        let (mut found, mut is_whole) = (Vec::new(), true);
+        let mut pending = vec![(self.reveal(collection), 0)];
+        while let Some((value, depth)) = pending.pop() {
+            let inner = |inner: &Value| (self.reveal(inner).with_marks(value.marks()), depth + 1);
+            let call = self.call(&value).filter(|(function, _)| {
+                let keeps_members = ["toset", "tolist", "sort", "distinct", "setunion", "concat", "flatten", "compact"];
+                keeps_members.contains(&&**function) && depth < MOST_STEPS
+            });
+            match call {
+                Some((_, arguments)) => pending.extend(arguments.iter().rev().map(inner)),
+                None if value.as_sequence().is_some() => pending.extend(value.elements().iter().rev().map(inner)),
+                None if value.is_null() => {}
+                None if value.is_known() || value.ty().is_primitive() => found.push(value),
+                None => {
+                    is_whole = false;
+                    // A set that became an unknown list keeps the origin of one member.
+                    if value.ty().element() == Some(&Type::String) {
+                        found.push(
+                            Value::unknown(Type::String).with_origin(value.first_origin()).with_marks(value.marks()),
+                        );
+                    }
+                }
+            }
+        }
+        (found, is_whole)
+    }
+
+    fn within(&self, value: &Value, steps: usize) -> Value {
+        let origin = value.as_unknown().and_then(|unknown| unknown.origin).filter(|_| steps > 0);
+        let Some((origin, making)) = origin.and_then(|origin| Some((origin, self.origins.making(origin)?))) else {
+            return value.clone();
+        };
+        let remembered = self.revealed.borrow().get(&origin).cloned();
+        let revealed = remembered.unwrap_or_else(|| {
+            let revealed = match &*making {
+                Making::Member { container, key } => member(&self.within(container, steps - 1), key),
+                Making::Call { function, arguments } => self.result(function, arguments, steps - 1),
+            };
+            let revealed = revealed.map_or_else(|| value.clone(), |revealed| self.within(&revealed, steps - 1));
+            self.revealed.borrow_mut().insert(origin, revealed.clone());
+            revealed
+        });
+        if revealed.as_unknown().is_some_and(|unknown| unknown.origin == Some(origin)) {
+            return value.clone();
+        }
+        revealed.with_marks(value.marks())
+    }
+
+    fn result(&self, function: &str, arguments: &[Value], steps: usize) -> Option<Value> {
+        let arguments: Vec<Value> = arguments.iter().map(|argument| self.within(argument, steps)).collect();
+        let marks = arguments.iter().fold(Default::default(), |marks, argument| argument.marks() | marks);
+        let first = arguments.first()?;
+        let is_blank = |value: &Value| value.is_null() || value.as_str() == Some("");
+        let result = match function {
+            "try" => arguments.last()?.clone(),
+            "tostring" | "tomap" | "sensitive" | "nonsensitive" => first.clone(),
+            "tolist" => Value::tuple(ordered(first)?.to_vec()),
+            "one" => first.as_sequence().filter(|all| all.len() == 1)?.first()?.clone(),
+            "coalesce" => arguments.iter().find(|one| !is_blank(one)).filter(|one| self.is_present(one))?.clone(),
+            "coalescelist" => arguments
+                .iter()
+                .find(|one| one.as_sequence().is_none_or(|all| !all.is_empty()))
+                .filter(|one| one.is_known())?
+                .clone(),
+            "lookup" if first.as_mapping().is_some() => {
+                first.get(arguments.get(1)?.as_str()?).or(arguments.get(2))?.clone()
+            }
+            "element" => {
+                let (all, index) = (ordered(first)?, usize::try_from(arguments.get(1)?.as_i64()?).ok()?);
+                all.get(index.checked_rem(all.len())?)?.clone()
+            }
+            "slice" => {
+                let bound = |at: usize| usize::try_from(arguments.get(at)?.as_i64()?).ok();
+                Value::tuple(ordered(first)?.get(bound(1)?..bound(2)?)?.to_vec())
+            }
+            "values" => Value::tuple(first.as_mapping()?.iter().map(|(_, value)| value.clone())),
+            "concat" => Value::tuple(arguments.iter().map(ordered).collect::<Option<Vec<_>>>()?.concat()),
+            "merge" if arguments.iter().all(Value::is_known) => {
+                Value::object(arguments.iter().flat_map(|one| one.entries().iter().cloned()))
+            }
+            "compact" => {
+                let kept = ordered(first)?.iter().map(|one| self.within(one, steps)).filter(|one| !is_blank(one));
+                Value::tuple(kept.map(|one| self.is_present(&one).then_some(one)).collect::<Option<Vec<_>>>()?)
+            }
+            _ => return None,
+        };
+        Some(result.with_marks(marks))
+    }
+
+    /// Whether a revealed value is sure to be neither null nor empty, as an object's own id and ARN are.
+    pub fn is_present(&self, value: &Value) -> bool {
+        match self.exact_cause(value).as_deref() {
+            Some(Cause::Attribute { path, wait: Wait::Apply, .. }) => {
+                matches!(&path[..], [only] if matches!(only.name(), Some("id" | "arn" | "name" | "key_id")))
+            }
+            _ => value.is_known() && !value.is_null() && value.as_str() != Some(""),
+        }
+    }
+}
+
+/// The order of a set is not settled while it has unknowns.
+fn ordered(value: &Value) -> Option<&[Value]> {
+    value.as_sequence().filter(|all| all.len() < 2 || !matches!(value.kind(), Kind::Set(_)))
+}
+
+fn member(container: &Value, key: &Value) -> Option<Value> {
+    let member = match ordered(container) {
+        Some(all) => all.get(usize::try_from(convert(key, &Type::Number).ok()?.as_i64()?).ok()?),
+        None => container.get(key.as_str()?),
+    };
+    Some(member?.clone().with_marks(container.marks() | key.marks()))
+}

@@ -1,0 +1,68 @@
+//! Where an argument is written, and where its value came from. This evaluates again, so it is for suspects only.
+
+use simulate_value::{Path, Value};
+
+use super::Field;
+use crate::diag::Span;
+use crate::eval::Evaluator;
+use crate::explain::{Hop, sources_of};
+use crate::plan::Site;
+use crate::schema::Form;
+use crate::syntax::Expr;
+
+/// An expression that may have given a value, and the `for_each` of each `dynamic` block around it.
+struct Place<'f> {
+    expr: &'f Expr,
+    collections: Vec<&'f Expr>,
+}
+
+fn places<'f>(form: &'f Form, names: &[&str]) -> Vec<Place<'f>> {
+    let Some((name, rest)) = names.split_first() else { return Vec::new() };
+    if let Some(argument) = form.argument(name) {
+        return vec![Place { expr: &argument.value, collections: Vec::new() }];
+    }
+    let mut found = Vec::new();
+    for block in form.blocks.iter().filter(|block| &*block.name == *name) {
+        found.extend(places(&block.form, rest).into_iter().map(|mut place| {
+            place.collections.extend(block.dynamic.as_ref().map(|dynamic| &dynamic.for_each));
+            place
+        }));
+    }
+    found
+}
+
+impl<'s> Field<'s> {
+    /// Of several blocks of one type, the one whose argument gives this value.
+    fn place(&self, site: Site, form: &'s Form) -> Option<Place<'s>> {
+        let mut places = places(form, &self.names());
+        let holds = |value: Value| self.holding(&value).items().iter().any(|item| item.identity() == self.identity());
+        let gives =
+            |place: &Place| Evaluator::new(&site.walk.runtime, &site).try_evaluate(place.expr).is_some_and(holds);
+        let position = if places.len() > 1 { places.iter().rposition(gives) } else { None };
+        let position = position.or_else(|| places.iter().position(|place| !place.collections.is_empty()));
+        (!places.is_empty()).then(|| places.swap_remove(position.unwrap_or(0)))
+    }
+
+    /// The argument's expression, or the start of the block if it is not written.
+    pub(super) fn span(&self) -> Option<Span> {
+        let (site, binding) = self.survey.plan.walk.instance_site(self.address())?;
+        Some(self.place(site, &binding.form).map_or(&binding.form.start, |place| &place.expr.span).clone())
+    }
+
+    /// The references along which this value reaches its argument.
+    pub(super) fn hops(&self) -> Vec<Hop> {
+        let Some((site, binding)) = self.survey.plan.walk.instance_site(self.address()) else { return Vec::new() };
+        let Some(Place { expr, collections }) = self.place(site, &binding.form) else { return Vec::new() };
+        let mut chains = [expr].into_iter().chain(collections).map(|expr| sources_of(site, expr, &self.value));
+        chains.find(|hops| !hops.is_empty()).unwrap_or_default()
+    }
+
+    /// Like [`Field::source`], but also for a known value.
+    pub fn traced_source(&self) -> Option<(Field<'s>, Path)> {
+        if !self.value.is_known() {
+            return self.source();
+        }
+        let (address, path) = self.hops().pop()?.resource?;
+        Some((self.survey.at(&address)?, path))
+    }
+}

@@ -1,0 +1,53 @@
+//! What AWS would reject at apply. `docs/foresight.md` lists the rules.
+
+mod databases;
+mod dns;
+mod ec2;
+mod ecs;
+mod iam;
+mod kinds;
+mod load_balancing;
+mod messaging;
+mod names;
+mod regions;
+mod routing;
+mod security_groups;
+mod table;
+#[cfg(test)]
+mod tests;
+mod vpc;
+
+use crate::foresight::Knowledge;
+
+pub static AWS: Knowledge = Knowledge {
+    provider: "aws",
+    rules: &[
+        kinds::RULES,
+        names::RULES,
+        regions::RULES,
+        vpc::RULES,
+        routing::RULES,
+        security_groups::RULES,
+        ec2::RULES,
+        load_balancing::RULES,
+        dns::RULES,
+        iam::RULES,
+        databases::RULES,
+        ecs::RULES,
+        messaging::RULES,
+    ],
+    usual_type,
+    identifiers: |type_name| table::TABLE.identifiers(type_name),
+};
+
+fn usual_type(type_name: &str) -> &str {
+    match type_name {
+        "aws_alb" => "aws_lb",
+        "aws_alb_listener" => "aws_lb_listener",
+        "aws_alb_listener_certificate" => "aws_lb_listener_certificate",
+        "aws_alb_listener_rule" => "aws_lb_listener_rule",
+        "aws_alb_target_group" => "aws_lb_target_group",
+        "aws_alb_target_group_attachment" => "aws_lb_target_group_attachment",
+        other => other,
+    }
+}

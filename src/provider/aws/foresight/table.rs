@@ -1,0 +1,179 @@
+//! The kinds of id, ARN and name, and the arguments that take each. The two text files describe their formats.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::foresight::Identifier;
+use crate::provider::aws::arn::Arn;
+
+/// Stands for an ARN of any kind.
+const ANY_ARN: &str = "ARN";
+const UNCHECKED: &str = "anything";
+
+pub static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut table = Table::default();
+    lines(include_str!("kinds.txt")).for_each(|line| table.add_kind(line));
+    table.add_arguments(lines(include_str!("arguments.txt")));
+    table
+});
+
+fn lines(text: &'static str) -> impl Iterator<Item = &'static str> {
+    text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+#[derive(Default)]
+pub struct Table {
+    pub kinds: FxHashMap<&'static str, Kind>,
+    /// By type, without its prefix.
+    pub identifiers: FxHashMap<&'static str, Vec<Identifier>>,
+    /// By the argument's own name, or by an ending that starts with an underscore.
+    pub arguments: FxHashMap<&'static str, Vec<Argument>>,
+}
+
+pub struct Kind {
+    shapes: &'static str,
+    holders: &'static str,
+}
+
+pub struct Argument {
+    /// Empty for any type.
+    type_pattern: &'static str,
+    /// The block that it must be right inside, if any.
+    block: Option<&'static str>,
+    pub wanted: Wanted,
+}
+
+/// What an argument takes.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// Separated by ` | `.
+    pub kinds: &'static str,
+    pub advice: Option<&'static str>,
+}
+
+fn without_prefix(type_name: &str) -> &str {
+    type_name.strip_prefix("aws_").unwrap_or(type_name)
+}
+
+/// The first word of a type, which names its service.
+fn service(type_name: &str) -> &str {
+    type_name.split(['_', '.']).next().unwrap_or(type_name)
+}
+
+pub fn is_arn(kind: &str) -> bool {
+    kind.ends_with(ANY_ARN)
+}
+
+impl Table {
+    fn add_kind(&mut self, line: &'static str) {
+        let mut columns = line.split('|').map(str::trim);
+        let (Some(kind), Some(shapes), Some(holders)) = (columns.next(), columns.next(), columns.next()) else {
+            return;
+        };
+        self.kinds.insert(kind, Kind { shapes, holders });
+        for (type_name, attributes) in holders.split(' ').filter_map(|holder| holder.split_once('.')) {
+            let identifiers = attributes.split(',').map(|attribute| Identifier { attribute, kind });
+            self.identifiers.entry(type_name).or_default().extend(identifiers);
+        }
+    }
+
+    fn add_arguments(&mut self, lines: impl Iterator<Item = &'static str>) {
+        let mut wanted = Wanted::of(UNCHECKED);
+        for line in lines {
+            if let Some(kinds) = line.strip_prefix('[') {
+                wanted = Wanted::of(kinds.trim_end_matches(']'));
+            } else if let Some(advice) = line.strip_prefix("> ") {
+                wanted.advice = Some(advice);
+            } else {
+                for word in line.split(' ') {
+                    let (type_pattern, path) = word.split_once(':').unwrap_or(("", word));
+                    let (block, name) = path.split_once('.').map_or((None, path), |(block, name)| (Some(block), name));
+                    let argument = Argument { type_pattern, block, wanted };
+                    self.arguments.entry(name.trim_start_matches('*')).or_default().push(argument);
+                }
+            }
+        }
+    }
+
+    pub fn identifiers(&self, type_name: &str) -> &[Identifier] {
+        self.identifiers.get(without_prefix(type_name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The line that governs the argument that `names` lead to.
+    pub fn argument(&self, type_name: &str, names: &[&str]) -> Option<&Argument> {
+        let (name, blocks) = names.split_last()?;
+        let type_name = without_prefix(type_name);
+        let fits = |argument: &&Argument| {
+            let pattern = argument.type_pattern;
+            let fits_type =
+                pattern.strip_suffix('*').map_or(pattern == type_name, |start| type_name.starts_with(start));
+            (pattern.is_empty() || fits_type) && argument.block.is_none_or(|block| blocks.last() == Some(&block))
+        };
+        let mut keys = [*name].into_iter().chain(name.match_indices('_').map(|(at, _)| &name[at..]));
+        keys.find_map(|key| {
+            let candidates = self.arguments.get(key)?.iter().filter(fits);
+            candidates.max_by_key(|argument| (argument.block.is_some(), argument.type_pattern.len()))
+        })
+    }
+
+    pub fn wanted(&self, type_name: &str, names: &[&str]) -> Option<Wanted> {
+        self.argument(type_name, names).map(|argument| argument.wanted).filter(|wanted| wanted.kinds != UNCHECKED)
+    }
+
+    /// The kind whose shape fits `text` most closely.
+    pub fn kind_by_shape(&self, text: &str) -> Option<&'static str> {
+        let fits = self.kinds.iter().filter_map(|(name, kind)| Some((kind.closest_shape(text)?.len(), *name)));
+        fits.max().map(|(_, name)| name)
+    }
+}
+
+impl Kind {
+    fn closest_shape(&self, text: &str) -> Option<&'static str> {
+        let arn = Arn::parse(text);
+        let fits = |shape: &&str| match (shape.split_once(':'), arn) {
+            (Some((service, start)), Some(arn)) => arn.service == service && arn.resource.starts_with(start),
+            (None, None) => text.strip_prefix(*shape).is_some_and(|digits| {
+                matches!(digits.len(), 8 | 17) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+            }),
+            _ => false,
+        };
+        self.shapes.split_whitespace().filter(fits).max_by_key(|shape| shape.len())
+    }
+}
+
+impl Wanted {
+    pub const fn of(kinds: &'static str) -> Wanted {
+        Wanted { kinds, advice: None }
+    }
+
+    pub fn kinds(self) -> impl Iterator<Item = &'static str> {
+        self.kinds.split(" | ")
+    }
+
+    fn definitions(self) -> impl Iterator<Item = &'static Kind> {
+        self.kinds().filter_map(|kind| TABLE.kinds.get(kind))
+    }
+
+    pub fn takes(self, kind: &str) -> bool {
+        self.kinds().any(|taken| taken == kind || (taken == ANY_ARN && is_arn(kind)))
+    }
+
+    /// Whether a known string is of one of these kinds, going by its shape.
+    pub fn takes_shape(self, text: &str) -> bool {
+        (self.kinds == ANY_ARN && text.starts_with("arn:"))
+            || self.definitions().any(|kind| kind.closest_shape(text).is_some())
+    }
+
+    /// Whether one of the kinds is a name, which may look like anything but an ARN.
+    pub fn takes_names(self) -> bool {
+        self.definitions().any(|kind| kind.shapes.is_empty())
+    }
+
+    /// Whether the ARN of a type that the table does not list could be of one of these kinds.
+    pub fn may_take_arn_of(self, type_name: &str) -> bool {
+        let holders = self.kinds().filter(|kind| is_arn(kind)).filter_map(|kind| TABLE.kinds.get(kind));
+        let mut services = holders.flat_map(|kind| kind.holders.split(' ')).map(service);
+        self.kinds == ANY_ARN || services.any(|known| known == service(without_prefix(type_name)))
+    }
+}

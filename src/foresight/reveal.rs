@@ -135,7 +135,7 @@ impl<'p> Revealer<'p> {
     pub fn is_present(&self, value: &Value) -> bool {
         match self.exact_cause(value).as_deref() {
             Some(Cause::Attribute { path, wait: Wait::Apply, .. }) => {
-                matches!(&path[..], [only] if matches!(only.name(), Some("id" | "arn" | "name" | "key_id")))
+                matches!(&path[..], [only] if matches!(only.name(), Some("id" | "arn" | "name" | "key_id" | "json")))
             }
             _ => value.is_known() && !value.is_null() && value.as_str() != Some(""),
         }

@@ -105,7 +105,7 @@ fn resource<'s>(survey: &'s Survey<'s>, policy: &Field<'s>, kinds: &'static str)
 }
 
 fn principal<'s>(survey: &'s Survey<'s>, policy: &Field<'s>) -> Option<Finding<'s>> {
-    const PRINCIPALS: Wanted = Wanted::of("role ARN | user ARN | other principal ARN");
+    const PRINCIPALS: Wanted = Wanted::of("role ARN | user ARN | other principal ARN | account id");
     let statements = statements(&document(policy));
     let mut principals = statements.iter().flat_map(|statement| &statement.aws_principals);
     principals.find_map(|principal| kinds::check(survey, principal, "A statement's principal", PRINCIPALS))

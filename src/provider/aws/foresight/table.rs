@@ -133,6 +133,10 @@ impl Kind {
         let arn = Arn::parse(text);
         let fits = |shape: &&str| match (shape.split_once(':'), arn) {
             (Some((service, start)), Some(arn)) => arn.service == service && arn.resource.starts_with(start),
+            (None, None) if shape.ends_with("-digits") => {
+                shape.trim_end_matches("-digits").parse() == Ok(text.len())
+                    && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+            }
             (None, None) => text.strip_prefix(*shape).is_some_and(|digits| {
                 matches!(digits.len(), 8 | 17) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
             }),
@@ -167,7 +171,9 @@ impl Wanted {
 
     /// Whether one of the kinds is a name, which may look like anything but an ARN.
     pub fn takes_names(self) -> bool {
-        self.definitions().any(|kind| kind.shapes.is_empty())
+        let is_name =
+            |kind: &&str| [" name", " identifier", "group id", "cache user id"].iter().any(|end| kind.ends_with(end));
+        self.kinds().filter(is_name).any(|kind| TABLE.kinds.get(kind).is_some_and(|kind| kind.shapes.is_empty()))
     }
 
     /// Whether the ARN of a type that the table does not list could be of one of these kinds.

@@ -5,7 +5,8 @@ use std::net::Ipv4Addr;
 use ipnet::Ipv4Net;
 use rustc_hash::FxHashMap;
 
-use super::table::TABLE;
+use super::kinds;
+use super::table::{TABLE, Wanted};
 use crate::foresight::{Field, Finding, Identity, Rule, Survey, repeats};
 
 const ADDRESSED: &str = "aws_instance aws_network_interface aws_efs_mount_target aws_nat_gateway";
@@ -76,6 +77,13 @@ pub const RULES: &[Rule] = &[
         constraint: "An endpoint with private DNS needs a VPC with DNS support and DNS host names.",
         source: "EC2 CreateVpcEndpoint",
         check: |survey| survey.each("aws_vpc_endpoint", endpoint_without_dns),
+    },
+    Rule {
+        name: "flow-log-destination",
+        title: "the destination does not suit its type",
+        constraint: "A flow log's destination is of its log_destination_type, which is a log group unless it says otherwise.",
+        source: "EC2 CreateFlowLogs",
+        check: |survey| survey.each("aws_flow_log", |log| flow_log_destination(survey, &log)),
     },
 ];
 
@@ -261,4 +269,15 @@ fn endpoint_without_dns(endpoint: Field) -> Option<Finding> {
     };
     let setting = ["enable_dns_support", "enable_dns_hostnames"].into_iter().find(is_off)?;
     Some(private_dns.fails(format!("Set {setting} = true in {vpc}.")).with(&vpc.get(setting)))
+}
+
+fn flow_log_destination<'s>(survey: &'s Survey<'s>, log: &Field<'s>) -> Option<Finding<'s>> {
+    let kind = match log.get("log_destination_type").text()? {
+        "s3" => "bucket ARN",
+        "kinesis-data-firehose" => "delivery stream ARN",
+        _ => "log group ARN",
+    };
+    let check = |wanted| kinds::check(survey, &log.written("log_destination"), "log_destination", wanted);
+    // What suits no type at all is of the wrong kind, and is reported as that.
+    check(Wanted::of(kind)).filter(|_| TABLE.wanted("aws_flow_log", &["log_destination"]).and_then(check).is_none())
 }

@@ -22,6 +22,13 @@ impl Address {
     }
 
     pub fn from_expr(expr: &Expr) -> Result<Address, Diagnostic> {
+        if expr.as_code().static_reference().is_none() {
+            return Err(Diagnostic::error(
+                "Invalid expression",
+                "An address is written out, with constant keys and no quotes around it.",
+            )
+            .at(&expr.span));
+        }
         Address::with_keys(expr, &mut |key| key.literal().and_then(Key::from_value))
     }
 
@@ -127,22 +134,16 @@ impl fmt::Display for Address {
 
 pub fn parse_provider_reference(expr: &Expr) -> Result<ProviderReference, Diagnostic> {
     // The null provider's name is also a keyword.
-    if let ExprKind::Access(root, steps) = &*expr.kind
-        && root.span.text() == "null"
-        && let [alias] = &steps[..]
-    {
-        return Ok(ProviderReference { name: "null".into(), alias: alias.attribute().cloned() });
-    }
-    if expr.span.text() == "null" {
-        return Ok(ProviderReference { name: "null".into(), alias: None });
-    }
-    let parsed = expr.reference().and_then(|reference| {
-        let alias = match &reference.steps[..] {
-            [] => None,
-            [alias] => Some(alias.attribute()?.clone()),
-            _ => return None,
-        };
-        Some(ProviderReference { name: reference.root.clone(), alias })
+    let is_null = |expr: &Expr| expr.literal().is_some_and(|value| value.is_null());
+    let parts = match &*expr.kind {
+        ExprKind::Reference(reference) => Some((reference.root.clone(), &reference.steps[..])),
+        ExprKind::Access(root, steps) if is_null(root) => Some(("null".into(), &steps[..])),
+        _ => is_null(expr).then(|| ("null".into(), &[][..])),
+    };
+    let parsed = parts.and_then(|(name, steps)| match steps {
+        [] => Some(ProviderReference { name, alias: None }),
+        [alias] => Some(ProviderReference { name, alias: Some(alias.attribute()?.clone()) }),
+        _ => None,
     });
     parsed.ok_or_else(|| {
         Diagnostic::error(

@@ -38,7 +38,7 @@ pub struct Output {
     pub constraint: Option<TypeConstraint>,
     pub sensitive: bool,
     pub ephemeral: bool,
-    pub deprecated: Option<Str>,
+    pub deprecated: Option<(Str, Span)>,
     pub depends_on: Vec<Expr>,
     pub preconditions: Vec<Condition>,
     pub span: Span,
@@ -123,6 +123,16 @@ impl Variable {
             validations: Condition::take_all(&mut fields, "validation"),
             span: block.header.clone(),
         };
+        for (kind, _) in [("sensitive", variable.sensitive), ("ephemeral", variable.ephemeral)]
+            .into_iter()
+            .filter(|(_, is)| *is && variable.is_const)
+        {
+            fields.error(
+                &block.header,
+                &format!("Const variable cannot be {kind}"),
+                "Its value may show in a module's source.",
+            );
+        }
         variable.default = fields.expr("default").and_then(|default| variable.decode_default(&default, &mut fields));
         for validation in &variable.validations {
             if !validation.condition.references().iter().any(|expr| variable.is_named_by(expr)) {
@@ -222,7 +232,7 @@ impl Output {
             constraint: declared_type(&mut fields),
             sensitive: fields.flag("sensitive").unwrap_or(false),
             ephemeral: fields.flag("ephemeral").unwrap_or(false),
-            deprecated: fields.text("deprecated"),
+            deprecated: fields.text("deprecated").zip(fields.expr("deprecated").map(|expr| expr.span)),
             depends_on: fields.depends_on(),
             preconditions: Condition::take_all(&mut fields, "precondition"),
             span: block.header.clone(),

@@ -223,6 +223,15 @@ impl<'g> Linker<'g> {
                 import.to.references().into_iter().skip(1).chain([&import.id]),
             );
             self.links[before..].iter_mut().for_each(|(_, link)| *link = Link::Structure);
+            for problem in self
+                .problems
+                .iter_mut()
+                .filter(|problem| problem.span.as_ref().is_some_and(|span| import.id.span.contains(span)))
+            {
+                if problem.summary == SELF_REFERENTIAL {
+                    problem.summary = "Invalid import id argument".into();
+                }
+            }
         }
     }
 

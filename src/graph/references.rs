@@ -99,7 +99,7 @@ impl Graph {
         let deprecation = self.module(child).outputs[position].deprecated.as_ref();
         (
             Some(self.id(child, Item::Output(position))),
-            deprecation.map(|why| Diagnostic::warning("Deprecated value used", &**why).at(span)),
+            deprecation.map(|(why, _)| Diagnostic::warning("Deprecated value used", &**why).at(span)),
         )
     }
 

@@ -139,6 +139,10 @@ impl Walk {
                 )),
             };
         }
+        if message.is_null() || convert(message, &Type::String).is_err() {
+            let _ =
+                self.fail::<()>(Diagnostic::error("Invalid error message", "error_message must be a string.").at(span));
+        }
         let secret = [(Marks::SENSITIVE, "sensitive"), (Marks::EPHEMERAL, "ephemeral")]
             .into_iter()
             .find(|(mark, _)| message.marks().has(*mark));

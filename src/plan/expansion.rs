@@ -15,6 +15,8 @@ use crate::syntax::Expr;
 /// The most instances of one block in one module instance, and the most module instances in all.
 const MOST_INSTANCES: usize = 1_000_000;
 
+const INVALID_SET: &str = "Invalid for_each set argument";
+
 pub enum Expansion {
     /// Sorted by key.
     Known(Vec<Repetition>),
@@ -25,7 +27,8 @@ pub enum Expansion {
 enum Fault {
     Unknown,
     Invalid(String),
-    InvalidSet(String),
+    /// With a summary of its own.
+    Other(&'static str, String),
     TooMany,
 }
 
@@ -66,7 +69,7 @@ impl Walk {
             }
             Err(Fault::Unknown) => return self.unknown_expansion(node, scope, value, (keyword, expr), block),
             Err(Fault::TooMany) => Diagnostic::unsupported(format!("This gives over {MOST_INSTANCES} instances.")),
-            Err(Fault::InvalidSet(detail)) => Diagnostic::error("Invalid for_each set argument", detail),
+            Err(Fault::Other(summary, detail)) => Diagnostic::error(summary, detail),
             Err(Fault::Invalid(detail)) => Diagnostic::error(summary, detail),
         };
         error.values = self.values_read(self.site(scope), expr.references());
@@ -130,9 +133,13 @@ fn count(value: &Value) -> Result<Vec<Repetition>, Fault> {
     if value.marks().has(Marks::EPHEMERAL) {
         return Err(Fault::Invalid("count is ephemeral, so it could differ between plan and apply.".into()));
     }
-    let number = convert(value, &Type::Number).map_err(|_| match value.as_bool() {
-        Some(_) => Fault::Invalid("count is a bool, and must be a number. Write: condition ? 1 : 0.".into()),
-        None => invalid(),
+    let number = convert(value, &Type::Number).map_err(|_| {
+        let hint = match value.ty() {
+            Type::Bool => " Write: condition ? 1 : 0.",
+            ty if !ty.is_primitive() => " For one instance to an element, use length(…).",
+            _ => "",
+        };
+        Fault::Other("Incorrect value type", format!("count is {}, and must be a number.{hint}", brief(value)))
     })?;
     if !number.is_known() {
         return Err(Fault::Unknown);
@@ -163,14 +170,15 @@ fn for_each(value: &Value, expr: &Expr) -> Result<Vec<Repetition>, Fault> {
         (_, ty) if ty.is_primitive() => invalid(&format!("for_each is a {ty}, and must be a map or a set of strings.")),
         (Kind::Unknown(_), _) => Err(Fault::Unknown),
         (Kind::Set(_), _) if !value.is_wholly_known() => Err(Fault::Unknown),
-        (Kind::Set(items), ty) if !items.is_empty() && ty.element() != Some(&Type::String) => {
-            Err(Fault::InvalidSet(format!(
+        (Kind::Set(items), ty) if !items.is_empty() && ty.element() != Some(&Type::String) => Err(Fault::Other(
+            INVALID_SET,
+            format!(
                 "for_each is a {}, and a set must hold strings to serve as keys. Build a map with a for expression.",
                 ty.friendly_name()
-            )))
-        }
+            ),
+        )),
         (Kind::Set(items), _) if items.iter().any(Value::is_null) => {
-            Err(Fault::InvalidSet("The set holds a null, which cannot be a key. Use compact.".into()))
+            Err(Fault::Other(INVALID_SET, "The set holds a null, which cannot be a key. Use compact.".into()))
         }
         _ if value.length_range().0 > MOST_INSTANCES => Err(Fault::TooMany),
         _ => {

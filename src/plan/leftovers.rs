@@ -54,10 +54,12 @@ impl Walk {
     /// The instances of a block that it no longer has, and deposed objects.
     pub(super) fn plan_leftovers(&self, node: NodeId) -> Visited {
         let mut outcome = Ok(());
-        for (address, stored) in
-            self.stored_in(Some(node)).filter(|(address, _)| self.request.selection.has_instance(node, address))
-        {
+        for (address, stored) in self.stored_in(Some(node)) {
             let planned = match self.fate(node, address) {
+                // Terraform does not narrow by key among module instances that are gone.
+                Fate::Wanted(_) | Fate::Unwanted(Some(_), _) if !self.request.selection.has_instance(node, address) => {
+                    Ok(())
+                }
                 Fate::Wanted(scope) => self.plan_deposed(Some(node), Some(scope), address, stored, Action::Delete),
                 Fate::Unwanted(scope, reason) => {
                     self.plan_removal(Some(node), scope, address, stored, Action::Delete, Some(reason))
@@ -163,6 +165,28 @@ impl Walk {
         self.record_change(node, scope, Change { reason, ..self.removal(address, stored, object, action)? });
         node.and_then(|node| self.graph().resource(node))
             .map_or(Ok(()), |resource| self.refuse_protected(resource, address))
+    }
+
+    /// An object destroyed under `create_before_destroy` outlives the replacement of what it depended on, and that
+    /// cannot be if the replacement destroys first.
+    pub(super) fn check_destroy_order(&self) {
+        let findings = self.findings.borrow();
+        let replaced = findings.changes.iter().filter(|change| change.action == Action::DeleteThenCreate);
+        let replaced: FxHashSet<String> = replaced.map(|change| change.address.block()).collect();
+        let cycle = findings.changes.iter().filter(|change| change.action == Action::Delete).find_map(|change| {
+            let object = self.request.prior.current(&change.address).filter(|object| object.create_before_destroy)?;
+            Some((&change.address, object.dependencies.iter().find(|block| replaced.contains(*block))?))
+        });
+        if let Some((gone, needed)) = cycle {
+            let detail = format!(
+                "State has {gone} as create_before_destroy, so it goes only after the new {needed} exists. But the old {needed} \
+                 is destroyed first, and {gone} depends on it. Remove {gone} in an apply of its own, or give {needed} create_before_destroy."
+            );
+            let _ = self.fail::<()>(Diagnostic::error(
+                format!("Cycle: {gone} (destroy), {needed} (destroy), {needed}"),
+                detail,
+            ));
+        }
     }
 
     /// With targets, a destroy takes what depends on them instead of what they depend on.

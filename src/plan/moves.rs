@@ -9,7 +9,7 @@ use serde_json::json;
 use simulate_value::json::{from_json, to_typed_json};
 use simulate_value::{Str, Type, Value};
 
-use crate::addr::{InstanceAddress, Key, Mode, ModuleInstance, ProviderSource};
+use crate::addr::{InstanceAddress, Key, Mode, ModuleInstance, ProviderSource, ResourceName};
 use crate::config::{Address, Config, ModuleId, Moved, PlacedModule, Repeat};
 use crate::diag::{Diagnostic, Span};
 use crate::state::{ProviderAddress, State, StoredInstance};
@@ -66,6 +66,25 @@ impl Move {
         modules.last_mut()?.1 = moved_key(key)?;
         modules.extend_from_slice(inner);
         Some(InstanceAddress { module: ModuleInstance(modules.into()), ..address.clone() })
+    }
+
+    /// A whole resource or module moves only if state has nothing at all of the one that `to` is in.
+    fn is_occupied(&self, state: &State, to: &InstanceAddress) -> bool {
+        let is_module = self.from.resource.is_none();
+        if !is_module && self.is_of_instance() {
+            return state.instances.contains_key(to);
+        }
+        let lowest = ResourceName { mode: Mode::Data, type_name: Str::default(), name: Str::default() };
+        let start = InstanceAddress {
+            module: to.module.clone(),
+            resource: if is_module { lowest } else { to.resource.clone() },
+            key: Key::None,
+        };
+        state
+            .instances
+            .range(start..)
+            .next()
+            .is_some_and(|(first, _)| first.module == to.module && (is_module || first.resource == to.resource))
     }
 
     /// An end of the move as one list of names, each with its key unless it stands for every key.
@@ -168,14 +187,15 @@ pub fn apply_moves(
         for (position, statement) in moves.iter().enumerate() {
             let found: Vec<_> =
                 state.instances.keys().filter_map(|from| Some((statement.destination(from)?, from.clone()))).collect();
-            for (to, from) in found {
+            let occupied: Vec<bool> = found.iter().map(|(to, _)| statement.is_occupied(state, to)).collect();
+            for ((to, from), is_occupied) in found.into_iter().zip(occupied) {
                 let first: InstanceAddress = moved_from.get(&from).cloned().unwrap_or_else(|| from.clone());
                 if !tried.insert((position, first.clone())) {
                     continue;
                 }
-                if state.instances.contains_key(&to) {
+                if is_occupied {
                     let detail = format!(
-                        "{from} cannot move to {to}, where there is already an object. It will be destroyed instead."
+                        "{from} cannot move to {to}, because state already has something there. It will be destroyed instead."
                     );
                     diagnostics.push(Diagnostic::warning("Unresolved resource instance address changes", detail));
                 } else if let Some(stored) = state.instances.remove(&from) {

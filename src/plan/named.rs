@@ -65,6 +65,10 @@ impl Walk {
 
     fn passed_value(&self, variable: &Variable, site: Site, expr: &Expr) -> Visited<Value> {
         let given = self.evaluate(site, expr)?;
+        if variable.is_const && !given.is_wholly_known() && self.purpose == Purpose::Plan {
+            let detail = format!("var.{} is const, so it cannot wait for apply.", variable.name);
+            return self.fail(Diagnostic::error("Const variables must be known", detail).at(&expr.span));
+        }
         if !variable.ephemeral {
             self.refuse_ephemeral(&given, &format!("var.{}", variable.name), &expr.span)?;
         }
@@ -84,6 +88,12 @@ impl Walk {
     pub(super) fn output(&self, node: NodeId, scope: ScopeId, position: usize) -> Visited<Value> {
         let output = &self.module_of(scope).outputs[position];
         let expr = output.value.as_ref().ok_or(Failed)?;
+        if let Some((_, span)) = output.deprecated.as_ref().filter(|_| scope == 0) {
+            return self.fail(
+                Diagnostic::error("Root module output deprecated", "Only a child module's outputs can be deprecated.")
+                    .at(span),
+            );
+        }
         self.check_conditions(node, self.site(scope), Subject::Output, &output.preconditions)?;
         let mut value = self.evaluate(self.site(scope), expr)?;
         if let Some(constraint) = &output.constraint {

@@ -66,6 +66,7 @@ pub fn plan_validated(
         if !has_errors(walk.diagnostics.get_mut()) {
             walk.check_imports();
             walk.check_moves(&moves);
+            walk.check_destroy_order();
         }
     }
     if may_start && options.targets.is_empty() {

@@ -101,7 +101,7 @@ fn output_json(output: &Output) -> Json {
         ("expression", output.value.as_ref().map(expression_json).into()),
         ("depends_on", depends_on_json(&output.depends_on)),
         ("description", unless_empty(output.description.as_deref())),
-        ("deprecated", output.deprecated.as_deref().into()),
+        ("deprecated", output.deprecated.as_ref().map(|(why, _)| &**why).into()),
     ])
 }
 

@@ -1,0 +1,7 @@
+variable "n" {}
+check "c" {
+  assert {
+    condition = var.n == 1
+    error_message = "No."
+  }
+}

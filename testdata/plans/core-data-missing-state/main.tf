@@ -1,0 +1,4 @@
+data "terraform_remote_state" "s" {
+  backend = "local"
+  config = { path = "none.json" }
+}

@@ -1,0 +1,2 @@
+variable "n" {}
+resource "terraform_data" "a" { input = var.n }

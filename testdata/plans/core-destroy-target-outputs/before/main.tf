@@ -1,0 +1,5 @@
+resource "terraform_data" "a" {}
+resource "terraform_data" "b" {}
+resource "terraform_data" "c" {}
+output "a" { value = terraform_data.a.id }
+output "c" { value = terraform_data.c.id }

@@ -1,0 +1,2 @@
+variable "m" { default = {} }
+locals { a = var.m["x"] }

@@ -1,0 +1,5 @@
+variable "l" { default = [] }
+locals {
+  a = var.l[3]
+  b = var.nope
+}

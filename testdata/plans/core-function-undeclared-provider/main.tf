@@ -1,0 +1,1 @@
+output "o" { value = provider::terraform::encode_expr(1) }

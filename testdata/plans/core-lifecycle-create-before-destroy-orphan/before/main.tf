@@ -1,0 +1,5 @@
+resource "terraform_data" "base" { triggers_replace = 1 }
+resource "terraform_data" "gone" {
+  input = terraform_data.base.id
+  lifecycle { create_before_destroy = true }
+}

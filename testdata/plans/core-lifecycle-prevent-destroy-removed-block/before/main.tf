@@ -1,0 +1,4 @@
+resource "terraform_data" "kept" {}
+resource "terraform_data" "gone" {
+  lifecycle { prevent_destroy = true }
+}

@@ -1,0 +1,1 @@
+variable "tags" { default = {} }

@@ -1,0 +1,2 @@
+variable "n" {}
+output "v" { value = var.n == 0 ? "zero" : null }

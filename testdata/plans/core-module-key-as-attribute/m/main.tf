@@ -1,0 +1,2 @@
+variable "n" {}
+output "id" { value = var.n }

@@ -1,0 +1,2 @@
+module "m" { source = "./a/../a/b/" }
+output "o" { value = module.m }

@@ -1,0 +1,1 @@
+resource "null_resource" "a" { triggers = { v = "1" } }

@@ -1,0 +1,5 @@
+module "outer" { source = "./outer" }
+moved {
+  from = module.inner
+  to = module.outer.module.inner
+}

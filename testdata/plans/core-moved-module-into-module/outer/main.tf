@@ -1,0 +1,4 @@
+module "inner" {
+  source = "../m"
+  count = 1
+}

@@ -1,0 +1,5 @@
+resource "terraform_data" "a" {}
+moved {
+  from = terraform_data.a
+  to = terraform_data.a
+}

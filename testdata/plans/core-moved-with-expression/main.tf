@@ -1,0 +1,4 @@
+moved {
+  from = terraform_data.a[var.k]
+  to = terraform_data.b
+}

@@ -1,0 +1,5 @@
+locals { n = 1 }
+module "m" {
+  source = "./m"
+  count = 0
+}

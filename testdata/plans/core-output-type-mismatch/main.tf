@@ -1,0 +1,4 @@
+output "a" {
+  type = number
+  value = "x"
+}

@@ -1,0 +1,2 @@
+module "a" { source = "./m" }
+removed { from = module.a }

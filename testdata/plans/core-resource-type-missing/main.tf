@@ -1,0 +1,2 @@
+resource "terraform_date" "a" {}
+data "terraform_data" "b" {}

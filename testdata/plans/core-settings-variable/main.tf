@@ -1,0 +1,2 @@
+variable "v" { default = ">= 1" }
+terraform { required_version = var.v }

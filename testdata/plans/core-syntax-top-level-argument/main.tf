@@ -1,0 +1,2 @@
+region = "x"
+resources "a" "b" {}

@@ -1,0 +1,6 @@
+resource "terraform_data" "a" {}
+resource "terraform_data" "b" {}
+import {
+  to = terraform_data.b
+  id = "x"
+}

@@ -1,0 +1,1 @@
+variable "s" { const = true }

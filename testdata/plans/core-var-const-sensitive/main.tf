@@ -1,0 +1,5 @@
+variable "s" {
+  const = true
+  sensitive = true
+  default = 1
+}

@@ -1,0 +1,5 @@
+variable "t" {
+  default = "x"
+  ephemeral = true
+}
+output "o" { value = var.t }

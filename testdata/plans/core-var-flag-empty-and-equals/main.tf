@@ -1,0 +1,3 @@
+variable "a" { type = string }
+variable "b" { type = string }
+output "o" { value = [var.a, var.b] }

@@ -1,0 +1,3 @@
+variable "a" {}
+variable "b" { type = map(number) }
+output "o" { value = [var.a, var.b] }

@@ -1,0 +1,5 @@
+resource "terraform_data" "s" { input = "x" }
+module "m" {
+  source = "./m"
+  v = terraform_data.s.output
+}

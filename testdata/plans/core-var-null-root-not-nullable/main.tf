@@ -1,0 +1,5 @@
+variable "a" {
+  nullable = false
+  default = 3
+}
+variable "b" { nullable = false }

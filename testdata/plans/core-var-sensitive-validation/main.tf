@@ -1,0 +1,7 @@
+variable "a" {
+  sensitive = true
+  validation {
+    condition = length(var.a) > 5
+    error_message = "Short."
+  }
+}

@@ -6,12 +6,12 @@ use simulate_value::{Kind, Marks, Step, Str, Type, Value, convert};
 
 use super::Evaluator;
 use super::template::brief;
-use crate::diag::Span;
+use crate::diag::{Diagnostic, Span};
 use crate::origin::Cause;
 use crate::syntax::{Expr, For};
 
-/// The most results of one `for` expression, counted with all their parts.
-const HEAVIEST_RESULT: usize = super::HEAVIEST_VALUE;
+/// The most iterations of all the `for` expressions in one block or expression.
+const MOST_ITERATIONS: usize = 5_000_000;
 
 /// The keys and values that iterating over a collection gives. A set's elements are their own keys.
 pub fn iterate(collection: &Value) -> impl Iterator<Item = (Value, &Value)> {
@@ -90,11 +90,16 @@ impl Evaluator<'_> {
         if !collection.is_known() {
             return unknown(self).with_marks(filter_marks);
         }
+        self.iterations += collection.length_range().1.unwrap_or_default();
+        if self.iterations > MOST_ITERATIONS {
+            return self
+                .report(Diagnostic::unsupported(format!("This takes over {MOST_ITERATIONS} iterations.")).at(span));
+        }
         let mut results = Results { marks: collection.marks(), ..Results::default() };
         let before = self.diagnostics.len();
         for (key, value) in iterate(&collection) {
             self.with_item(each, key, value.clone(), |evaluator| evaluator.iteration(each, &mut results));
-            if results.weight > HEAVIEST_RESULT || !self.refusals.is_empty() {
+            if results.weight > super::HEAVIEST_VALUE || !self.refusals.is_empty() {
                 break;
             }
         }

@@ -28,7 +28,7 @@ use crate::syntax::{Expr, ExprKind, Reference, Step};
 /// The most levels of nesting in one value.
 const DEEPEST_VALUE: usize = 1000;
 /// The most values in one value, counting shared ones each time.
-const HEAVIEST_VALUE: usize = 50_000_000;
+const HEAVIEST_VALUE: usize = 20_000_000;
 
 /// What the names in an expression mean.
 pub trait Scope {
@@ -69,12 +69,14 @@ pub struct Evaluator<'a> {
     refusals: Vec<Diagnostic>,
     /// Whether errors are likely to be swallowed, so that a costly hint would be wasted.
     is_tentative: bool,
+    /// Of all `for` expressions so far.
+    iterations: usize,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(runtime: &'a Runtime, scope: &'a dyn Scope) -> Evaluator<'a> {
         let (bindings, diagnostics, refusals) = Default::default();
-        Evaluator { runtime, scope, tracer: None, bindings, diagnostics, refusals, is_tentative: false }
+        Evaluator { runtime, scope, tracer: None, bindings, diagnostics, refusals, is_tentative: false, iterations: 0 }
     }
 
     #[must_use]

@@ -22,6 +22,8 @@ mod resource;
 mod run;
 mod saved;
 mod scope;
+#[cfg(test)]
+mod tests;
 mod unsimulated;
 mod walk;
 

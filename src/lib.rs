@@ -1,4 +1,6 @@
 //! What Terraform would do with a configuration, and why: offline, with no `init` and no provider binary.
+//!
+#![doc = include_str!("../docs/library.md")]
 
 mod addr;
 #[cfg(feature = "cli")]
@@ -21,6 +23,8 @@ mod schema;
 mod stack;
 mod state;
 mod syntax;
+#[cfg(feature = "cli")]
+mod testing;
 mod version;
 mod words;
 

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use simulate_value::Value;
 
-use crate::config::{Config, Inputs, Mocks, VariableFlag};
-use crate::diag::{Diagnostic, has_errors};
+use crate::config::{Config, Input, Inputs, Mocks, VariableFlag};
+use crate::diag::{Diagnostic, Source, did_you_mean, has_errors};
 use crate::explain::{self, Trial};
 use crate::foresight;
 use crate::graph::Graph;
@@ -49,7 +50,7 @@ impl Project {
     fn load_with(host: Rc<dyn Host>, options: &LoadOptions, may_be_empty: bool) -> Result<Project, Vec<Diagnostic>> {
         let mut diagnostics = Vec::new();
         let inputs = Inputs::gather(&*host, &options.variables, &mut diagnostics);
-        let mocks = Mocks::gather(&*host, &options.mock_files, &mut diagnostics);
+        let mocks = Mocks::gather(&host, &options.mock_files, &mut diagnostics);
         let Some(config) = Config::load(&host, Path::new("."), &inputs, may_be_empty, &mut diagnostics) else {
             return Err(diagnostics);
         };
@@ -57,12 +58,57 @@ impl Project {
         if has_errors(&diagnostics) {
             return Err(diagnostics);
         }
-        let graph = Graph::build(Rc::new(config), &catalog)?;
+        let (graph, catalog) = (Rc::new(Graph::build(Rc::new(config), &catalog)?), Rc::new(catalog));
         let workspace = options.workspace.as_deref().unwrap_or("default").into();
         Ok(Project {
-            program: Rc::new(Program { host, graph, catalog, inputs, mocks, workspace, warnings: diagnostics }),
+            program: Rc::new(Program {
+                host,
+                graph,
+                catalog,
+                inputs,
+                mocks,
+                workspace,
+                warnings: diagnostics,
+                harness: None,
+            }),
             options: options.clone(),
         })
+    }
+
+    /// The same project with a root variable set, whatever else sets it. Planning checks the value's type.
+    ///
+    /// It is an error if the root module declares no such variable.
+    pub fn with_variable(&self, name: &str, value: impl Into<Value>) -> Result<Project, Diagnostic> {
+        let declared = &self.config().root().variables;
+        if !declared.contains_key(name) {
+            let detail = format!("The root module has no variable {name:?}.{}", did_you_mean(name, declared.keys()));
+            return Err(Diagnostic::error("Value for undeclared variable", detail));
+        }
+        let mut project = self.clone();
+        Rc::make_mut(&mut project.program)
+            .inputs
+            .0
+            .insert(name.into(), Input::Value { value: value.into(), span: None });
+        Ok(project)
+    }
+
+    /// The same project with more mocks, as if `text` were one more `.tfmock.hcl` file.
+    pub fn with_mocks(&self, text: &str) -> Result<Project, Vec<Diagnostic>> {
+        let (mut project, mut diagnostics) = (self.clone(), Vec::new());
+        let program = Rc::make_mut(&mut project.program);
+        program.mocks.add_file(&program.host, &Source::new("<mocks>", text), &mut diagnostics);
+        if has_errors(&diagnostics) { Err(diagnostics) } else { Ok(project) }
+    }
+
+    /// The same project from other files, with the values and mocks that no file holds.
+    fn reload(&self, host: Rc<dyn Host>) -> Option<Rc<Program>> {
+        let mut reloaded = Project::load(host, &self.options).ok()?.program;
+        let program = Rc::make_mut(&mut reloaded);
+        let set_by_caller =
+            self.program.inputs.0.iter().filter(|(_, input)| matches!(input, Input::Value { span: None, .. }));
+        program.inputs.0.extend(set_by_caller.map(|(name, input)| (name.clone(), input.clone())));
+        program.mocks = self.program.mocks.clone();
+        Some(reloaded)
     }
 
     pub(crate) fn config(&self) -> &Config {
@@ -78,7 +124,7 @@ impl Project {
     pub fn plan(&self, prior: &State, options: &PlanOptions) -> Plan {
         let mut plan = plan::plan(&self.program, prior, options);
         foresight::annotate(&mut plan);
-        let reload = |host| Project::load(host, &self.options).ok().map(|project| project.program);
+        let reload = |host| self.reload(host);
         explain::annotate(&mut plan, &Trial { program: &self.program, prior, options, reload: &reload });
         plan
     }
@@ -100,10 +146,6 @@ impl Project {
 
     /// The current objects of a state, decoded.
     pub(crate) fn objects(&self, state: &State) -> Result<Vec<Read>, Vec<Diagnostic>> {
-        let current =
-            state.instances.iter().filter_map(|(address, stored)| Some((address, stored, stored.current.as_ref()?)));
-        current
-            .map(|(address, stored, object)| self.program.decode_stored(address, &stored.provider.source, object))
-            .collect()
+        self.program.objects(state)
     }
 }

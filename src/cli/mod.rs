@@ -13,8 +13,10 @@ mod request;
 mod show;
 mod state;
 mod terminal;
+mod test;
 mod validate;
 mod version;
+mod watch;
 mod why;
 
 use std::path::{Path, PathBuf};
@@ -57,6 +59,8 @@ enum Command {
     Show(show::Arguments),
     /// Evaluate expressions, one to a line of standard input
     Console(console::Arguments),
+    /// Run the .tftest.hcl and .simtest.hcl files
+    Test(test::Arguments),
     /// Carry out a plan on mock state
     Apply(apply::Arguments),
     /// Destroy what is in mock state
@@ -81,6 +85,7 @@ impl Command {
             Command::Validate(arguments) => validate::run(arguments, context),
             Command::Show(arguments) => show::run(arguments, context),
             Command::Console(arguments) => console::run(arguments, context),
+            Command::Test(arguments) => test::run(arguments, context),
             Command::Apply(arguments) => apply::run(arguments, context),
             Command::Destroy(arguments) => apply::destroy(arguments, context),
             Command::Output(arguments) => output::run(arguments, context),

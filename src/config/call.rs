@@ -113,7 +113,7 @@ impl ModuleCall {
     }
 }
 
-pub(crate) fn passed_providers(fields: &mut Fields) -> Vec<PassedProvider> {
+pub fn passed_providers(fields: &mut Fields) -> Vec<PassedProvider> {
     let Some(map) = fields.expr("providers") else { return Vec::new() };
     if map.entries().is_none() {
         fields.error(&map.span, "Invalid expression", "Write providers = { aws = aws.west }.");

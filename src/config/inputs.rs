@@ -7,7 +7,7 @@ use simulate_value::{Str, Value};
 use super::{Declarations, Module, Variable};
 use crate::diag::{Diagnostic, Source, Span, did_you_mean};
 use crate::eval::constant;
-use crate::host::Host;
+use crate::host::{Host, clean_path};
 use crate::syntax::{parse_expression, parse_file};
 
 /// A flag that sets variables. Of several, the last wins.
@@ -57,13 +57,7 @@ impl Inputs {
                 inputs.0.insert(name.into(), Input::Text { text, is_flag: false });
             }
         }
-        let files = host.list(Path::new(".")).unwrap_or_default();
-        let names = files.iter().filter(|entry| !entry.is_directory).map(|entry| entry.name.as_str());
-        let is_named = |name: &&str| matches!(*name, "terraform.tfvars" | "terraform.tfvars.json");
-        let is_automatic = |name: &&str| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json");
-        for name in names.clone().filter(is_named).chain(names.filter(is_automatic)) {
-            inputs.add_file(host, Path::new(name), diagnostics);
-        }
+        inputs.add_automatic_files(host, Path::new("."), diagnostics);
         for flag in flags {
             match flag {
                 VariableFlag::File(path) => inputs.add_file(host, path, diagnostics),
@@ -79,6 +73,16 @@ impl Inputs {
             }
         }
         inputs
+    }
+
+    pub fn add_automatic_files(&mut self, host: &dyn Host, directory: &Path, diagnostics: &mut Vec<Diagnostic>) {
+        let files = host.list(directory).unwrap_or_default();
+        let names = files.iter().filter(|entry| !entry.is_directory).map(|entry| entry.name.as_str());
+        let is_named = |name: &&str| matches!(*name, "terraform.tfvars" | "terraform.tfvars.json");
+        let is_automatic = |name: &&str| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json");
+        for name in names.clone().filter(is_named).chain(names.filter(is_automatic)) {
+            self.add_file(host, &clean_path(&directory.join(name)), diagnostics);
+        }
     }
 
     pub fn add_file(&mut self, host: &dyn Host, path: &Path, diagnostics: &mut Vec<Diagnostic>) {

@@ -15,9 +15,9 @@ mod sources;
 mod tree;
 
 pub use address::{Address, parse_provider_reference};
-pub use call::{ModuleCall, ProviderReference};
+pub use call::{ModuleCall, PassedProvider, ProviderConfig, ProviderReference, passed_providers};
 pub use inputs::{Input, Inputs, VariableFlag};
-pub use mocks::{Mock, Mocks};
+pub use mocks::{Mock, MockBlock, MockTarget, Mocks};
 pub use module::Module;
 pub use named::{Check, Condition, Output, Variable};
 pub use refactoring::{Import, Moved};

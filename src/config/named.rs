@@ -84,7 +84,7 @@ impl Condition {
 }
 
 impl Variable {
-    pub(super) fn decode(block: &Block, diagnostics: &mut Vec<Diagnostic>) -> Variable {
+    pub(crate) fn decode(block: &Block, diagnostics: &mut Vec<Diagnostic>) -> Variable {
         const SHAPE: Shape = Shape {
             arguments: &["description", "default", "type", "sensitive", "ephemeral", "nullable", "const", "deprecated"],
             blocks: &[("validation", 0)],

@@ -58,9 +58,21 @@ impl Config {
         may_be_empty: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Config> {
+        Config::load_keyed(host, directory, "", inputs, may_be_empty, diagnostics)
+    }
+
+    /// The keys of installed modules start with `key_prefix`, as those of a test's own modules do.
+    pub fn load_keyed(
+        host: &Rc<dyn Host>,
+        directory: &Path,
+        key_prefix: &str,
+        inputs: &Inputs,
+        may_be_empty: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Config> {
         let runtime = Runtime::new(host.clone(), Phase::Validate, None, 0);
         let (decoded, finder, modules) = Default::default();
-        let mut loader = Loader { runtime: &runtime, decoded, finder, modules, diagnostics: Vec::new() };
+        let mut loader = Loader { runtime: &runtime, key_prefix, decoded, finder, modules, diagnostics: Vec::new() };
         match loader.module(directory) {
             Ok((module, has_files)) if has_files || may_be_empty => {
                 let root = PlacedModule {
@@ -109,6 +121,7 @@ impl Config {
 
 struct Loader<'a> {
     runtime: &'a Runtime,
+    key_prefix: &'a str,
     decoded: FxHashMap<PathBuf, (Rc<Module>, bool)>,
     finder: ModuleFinder,
     modules: Vec<PlacedModule>,
@@ -178,8 +191,13 @@ impl Loader<'_> {
                 || Diagnostic::error("Invalid version constraint", "Write one such as \"~> 6.0\".").at(&expr.span);
             known_text(expr, scope, "version")?.map(|text| Constraints::parse(&text).ok_or_else(invalid)).transpose()
         })?;
-        let request =
-            Request { call, key: path.join("."), caller_directory: scope.directory, source: &source, version };
+        let request = Request {
+            call,
+            key: self.key_prefix.to_string() + &path.join("."),
+            caller_directory: scope.directory,
+            source: &source,
+            version,
+        };
         let directory = self.finder.find(&*self.runtime.host, &request)?;
         let (module, _) = self.module(&directory).map_err(|error| {
             Diagnostic::error(

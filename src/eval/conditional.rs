@@ -15,7 +15,13 @@ impl Evaluator<'_> {
         let [(if_true, true_errors), (if_false, false_errors)] = [(yes, true), (no, false)].map(|(result, when)| {
             let is_tentative = self.is_tentative || choice.as_bool() == Some(!when);
             let outer = std::mem::replace(&mut self.is_tentative, is_tentative);
+            let was_untaken = self.is_untaken;
+            self.is_untaken |= choice.as_bool() != Some(when);
+            if let Some(tracer) = self.tracer.filter(|_| !self.is_untaken) {
+                tracer.chose(span, when);
+            }
             let evaluated = self.aside(result);
+            self.is_untaken = was_untaken;
             self.is_tentative = outer;
             evaluated
         });

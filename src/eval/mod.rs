@@ -56,6 +56,9 @@ pub trait Scope {
 pub trait Tracer {
     /// `errors` are those that arose in `expr`, even if something around it goes on to drop them.
     fn evaluated(&self, expr: &Expr, value: &Value, errors: &[Diagnostic]);
+
+    /// A conditional whose result counts has chosen a branch.
+    fn chose(&self, _conditional: &Span, _choice: bool) {}
 }
 
 pub struct Evaluator<'a> {
@@ -71,12 +74,24 @@ pub struct Evaluator<'a> {
     is_tentative: bool,
     /// Of all `for` expressions so far.
     iterations: usize,
+    /// Whether this is a branch that is evaluated only for its type.
+    is_untaken: bool,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(runtime: &'a Runtime, scope: &'a dyn Scope) -> Evaluator<'a> {
         let (bindings, diagnostics, refusals) = Default::default();
-        Evaluator { runtime, scope, tracer: None, bindings, diagnostics, refusals, is_tentative: false, iterations: 0 }
+        Evaluator {
+            runtime,
+            scope,
+            tracer: None,
+            bindings,
+            diagnostics,
+            refusals,
+            is_tentative: false,
+            is_untaken: false,
+            iterations: 0,
+        }
     }
 
     #[must_use]

@@ -12,12 +12,22 @@ use crate::diag::{Diagnostic, has_errors};
 use crate::provider::Catalog;
 use crate::schema::Form;
 use crate::schema::fields::{missing_argument, unsupported_argument, unsupported_block};
+use crate::state::ProviderAddress;
 use crate::syntax::{Expr, Reference};
 
 const SELF_REFERENTIAL: &str = "Self-referential block";
 
 impl Graph {
     pub fn build(config: Rc<Config>, catalog: &Catalog) -> Result<Graph, Vec<Diagnostic>> {
+        Graph::build_given(config, catalog, &[])
+    }
+
+    /// `given` are the root module's provider configurations that come from outside, and need no block.
+    pub fn build_given(
+        config: Rc<Config>,
+        catalog: &Catalog,
+        given: &[ProviderAddress],
+    ) -> Result<Graph, Vec<Diagnostic>> {
         let mut graph = Graph {
             config: config.clone(),
             edges: DiGraph::new(),
@@ -32,6 +42,12 @@ impl Graph {
             }
         }
         let mut errors = Vec::from_iter(graph.add_provider_blocks(catalog).err());
+        for address in given {
+            if graph.providers.iter().all(|slot| slot.address != *address) {
+                errors
+                    .extend(graph.add_provider(catalog, 0, address.source.clone(), address.alias.clone(), None).err());
+            }
+        }
         graph.check_passed_providers(&mut errors);
         for (id, placed) in config.modules.iter().enumerate() {
             errors.extend(config.call_of(id).into_iter().flat_map(|call| check_call(call, &graph, id)));

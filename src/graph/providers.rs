@@ -51,7 +51,7 @@ impl Graph {
         Ok(())
     }
 
-    fn add_provider(
+    pub(super) fn add_provider(
         &mut self,
         catalog: &Catalog,
         module: ModuleId,

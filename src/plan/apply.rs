@@ -135,7 +135,7 @@ impl Instance<'_> {
                 if walk.origins.is_unknown_only_to_simulate(one) { with_placeholders(one) } else { one.clone() }
             })
         };
-        let planned = match walk.program.mocks.find(&self.address) {
+        let planned = match self.mock {
             Some(mock) => self.overlay(&stand_in(planned), mock, |value| !value.is_wholly_known())?,
             None => stand_in(planned),
         };

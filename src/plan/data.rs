@@ -89,7 +89,7 @@ impl Instance<'_> {
     /// The first of: the user's mock, what can be computed, prior state, a built-in mock.
     fn answer(&self, config: &Value) -> Visited<Value> {
         let (walk, plain) = (self.walk, config.unmarked());
-        let mock = walk.program.mocks.find(&self.address);
+        let mock = self.mock;
         let unanswered = || Answer { value: self.unread(config, Wait::NotSimulated).unmarked(), basis: Basis::Opaque };
         let request =
             ReadRequest { address: &self.address, config: &plain, host: &*walk.program.host, objects: &walk.objects };

@@ -7,6 +7,7 @@ mod conditions;
 mod console;
 mod data;
 mod expansion;
+mod harness;
 mod imports;
 mod leftovers;
 mod lifecycle;
@@ -35,8 +36,11 @@ use simulate_value::{Str, Value};
 pub use apply::{Applied, apply, refuse};
 pub use change::{Action, Change, OutputChange, Reason};
 pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
+pub use conditions::message_text;
 pub use console::Console;
+pub use harness::Harness;
 pub use program::Program;
+pub use resource::redact;
 pub use run::{PlanOptions, expand_without_state, plan, plan_validated, validate};
 pub use saved::SavedPlan;
 pub use scope::{ScopeId, Site, Slot};
@@ -125,6 +129,12 @@ impl Plan {
     /// What would happen to each resource instance, in address order. Those left alone are included.
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+
+    /// What would happen to one instance, such as `aws_subnet.zone["a"]`.
+    pub fn change(&self, address: &str) -> Option<&Change> {
+        let address = crate::config::Address::parse(address)?.instance()?;
+        self.changes.iter().find(|change| change.address == address && change.deposed.is_none())
     }
 
     /// Whether applying the plan would change an object, an output or the state.

@@ -108,7 +108,7 @@ impl Walk {
             })?;
         }
         match output.ephemeral {
-            true if scope == 0 => {
+            true if scope == 0 && self.harness().is_none() => {
                 return self.fail(
                     Diagnostic::error(
                         "Ephemeral output not allowed",
@@ -127,7 +127,7 @@ impl Walk {
                 "Part of this value is sensitive. Add sensitive = true, or use nonsensitive on what is safe to show.";
             return self.fail(Diagnostic::error("Output refers to sensitive values", detail).at(&output.span));
         }
-        if scope == 0 {
+        if scope == 0 && !output.ephemeral {
             self.record_output(output, &value);
         }
         Ok(value)

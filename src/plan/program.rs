@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use simulate_value::{Marks, Str, Type, Value};
 
-use super::Read;
+use super::{Harness, Read};
 use crate::addr::{InstanceAddress, ProviderSource};
 use crate::config::{Inputs, Mocks};
 use crate::diag::Diagnostic;
@@ -13,20 +13,29 @@ use crate::graph::Graph;
 use crate::host::Host;
 use crate::provider::{Catalog, Provider};
 use crate::schema::{Attribute, Block, Schema};
-use crate::state::StoredObject;
+use crate::state::{State, StoredObject};
 
+#[derive(Clone)]
 pub struct Program {
     pub host: Rc<dyn Host>,
-    pub graph: Graph,
-    pub catalog: Catalog,
+    pub graph: Rc<Graph>,
+    pub catalog: Rc<Catalog>,
     pub inputs: Inputs,
     pub mocks: Mocks,
     pub workspace: Str,
     /// From loading.
     pub warnings: Vec<Diagnostic>,
+    pub harness: Option<Rc<dyn Harness>>,
 }
 
 impl Program {
+    /// The current objects of a state, decoded.
+    pub fn objects(&self, state: &State) -> Result<Vec<Read>, Vec<Diagnostic>> {
+        let current =
+            state.instances.iter().filter_map(|(address, stored)| Some((address, stored, stored.current.as_ref()?)));
+        current.map(|(address, stored, object)| self.decode_stored(address, &stored.provider.source, object)).collect()
+    }
+
     /// Decodes an object that no block need exist for.
     pub fn decode_stored(
         &self,

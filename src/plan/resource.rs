@@ -11,9 +11,8 @@ use super::scope::{Repetition, ScopeId, Site, Slot};
 use super::walk::{Failed, Purpose, Visited, Walk};
 use super::{Action, Change, GuessKind};
 use crate::addr::{InstanceAddress, Key, Mode};
-use crate::config::{Repeat, Resource};
+use crate::config::{Mock, Repeat, Resource};
 use crate::diag::{Diagnostic, Severity};
-use crate::eval::Evaluator;
 use crate::graph::{Binding, NodeId, Referent};
 use crate::origin::{Cause, Wait};
 use crate::provider::{ConfigureRequest, Outcome, Problem, Provider};
@@ -28,12 +27,22 @@ pub struct Instance<'w> {
     pub resource: &'w Resource,
     pub binding: &'w Binding,
     pub provider: &'w dyn Provider,
+    /// From the user's mock files. A test's stand-in has no use for one.
+    pub mock: Option<&'w Mock>,
 }
 
 impl Walk {
     pub(super) fn configure_provider(&self, scope: ScopeId, position: usize) -> Visited {
         let slot = &self.graph().providers[position];
         if !slot.is_used {
+            return Ok(());
+        }
+        if matches!(self.purpose, Purpose::Plan | Purpose::Apply) && slot.unconfigured.config_schema().is_none() {
+            let source = &slot.address.source;
+            self.guess(GuessKind::NoPack, format_args!("{}/{}", source.namespace, source.name));
+        }
+        if let Some(given) = self.harness().and_then(|harness| harness.provider(&slot.address)) {
+            self.configured[position].get_or_init(|| given);
             return Ok(());
         }
         let config = match &slot.form {
@@ -55,18 +64,12 @@ impl Walk {
                 .configure(&request)
                 .or_else(|problems| self.report_problems(problems, slot.form.as_ref(), &config).and(Err(Failed)))?;
             self.configured[position].get_or_init(|| configured);
-            if slot.unconfigured.config_schema().is_none() {
-                self.guess(
-                    GuessKind::NoPack,
-                    format_args!("{}/{}", slot.address.source.namespace, slot.address.source.name),
-                );
-            }
         }
         Ok(())
     }
 
     fn decode(&self, site: Site, form: &Form) -> Visited<Value> {
-        let mut evaluator = Evaluator::new(&self.runtime, &site);
+        let mut evaluator = self.evaluator(&site);
         let value = form.decode(&mut evaluator);
         if !evaluator.diagnostics.is_empty() {
             let mut references = Vec::new();
@@ -98,8 +101,8 @@ impl Walk {
             Expansion::Known(repetitions) => repetitions,
             Expansion::Unjudged(value) => return Ok(Slot::Resource { value, instances: None }),
         };
-        let provider =
-            &**self.configured[binding.provider].get().unwrap_or(&graph.providers[binding.provider].unconfigured);
+        let slot = &graph.providers[binding.provider];
+        let real = self.configured[binding.provider].get().unwrap_or(&slot.unconfigured);
         let is_planning = self.purpose == Purpose::Plan && !repetitions.is_empty();
         let imports = if is_planning && resource.name.mode == Mode::Managed {
             self.imports_into(node, scope)?
@@ -115,7 +118,10 @@ impl Walk {
                 key: repetition.key.clone(),
             };
             let site = Site { repetition, ..self.site(scope) };
-            let instance = Instance { walk: self, node, site, address: Rc::new(address), resource, binding, provider };
+            let stand_in = self.harness().and_then(|harness| harness.stand_in(&address, &slot.address, real));
+            let mock = self.program.mocks.find(&address).filter(|_| stand_in.is_none());
+            let (address, provider) = (Rc::new(address), &**stand_in.as_ref().unwrap_or(real));
+            let instance = Instance { walk: self, node, site, address, resource, binding, provider, mock };
             let name = |diagnostic: &mut Diagnostic| {
                 diagnostic.address.get_or_insert_with(|| instance.address.to_string());
             };
@@ -154,7 +160,7 @@ impl Walk {
     }
 }
 
-fn redact(mut text: String, config: &Value) -> String {
+pub fn redact(mut text: String, config: &Value) -> String {
     for (path, _) in config.marked_paths(Marks::SENSITIVE | Marks::EPHEMERAL) {
         config.at(&path).unwrap_or(config).visit(&mut |_, secret| {
             let spelt = secret.as_str().map(str::to_string).or_else(|| secret.as_number().map(ToString::to_string));
@@ -172,7 +178,9 @@ fn redact(mut text: String, config: &Value) -> String {
 impl Instance<'_> {
     fn visit(&self, import_id: Option<&str>, must_wait: bool) -> Visited<Value> {
         let (walk, lifecycle) = (self.walk, &self.resource.lifecycle);
-        if walk.purpose == Purpose::Inspect || !walk.request.selection.has_instance(self.node, &self.address) {
+        let is_kept =
+            walk.purpose == Purpose::Inspect || (walk.is_refresh_only() && self.resource.name.mode == Mode::Managed);
+        if is_kept || !walk.request.selection.has_instance(self.node, &self.address) {
             walk.record_conditions(self.node, self.site, Vec::new());
             return Ok(self.stored_value()?.unwrap_or_else(|| self.unknown_object()));
         }

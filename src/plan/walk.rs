@@ -149,7 +149,7 @@ impl Walk {
 
     pub fn run(&mut self) {
         let program = self.program.clone();
-        if self.purpose == Purpose::Plan {
+        if self.purpose == Purpose::Plan && !self.is_refresh_only() {
             self.plan_undeclared();
         }
         for node in program.graph.order.iter().copied() {
@@ -174,6 +174,9 @@ impl Walk {
         let mut outcome = Ok(());
         for position in 0..self.scopes_by_module[node.module].len() {
             let scope = self.scopes_by_module[node.module][position];
+            if self.skip_overridden(scope, node.item) {
+                continue;
+            }
             let slot = match node.item {
                 Item::Variable(i) => self.variable(id, scope, i).map(Slot::Value),
                 Item::Local(i) => {
@@ -188,7 +191,9 @@ impl Walk {
             };
             outcome = slot.map(|slot| self.fill(scope, node.item, slot)).and(outcome);
         }
-        if let (Item::Resource(_), Purpose::Plan, Ok(())) = (node.item, self.purpose, &outcome) {
+        if let (Item::Resource(_), Purpose::Plan, Ok(())) = (node.item, self.purpose, &outcome)
+            && !self.is_refresh_only()
+        {
             return self.plan_leftovers(id);
         }
         outcome
@@ -220,7 +225,7 @@ impl Walk {
     }
 
     pub(super) fn evaluate(&self, site: Site, expr: &Expr) -> Visited<Value> {
-        let mut evaluator = Evaluator::new(&self.runtime, &site);
+        let mut evaluator = self.evaluator(&site);
         let value = evaluator.evaluate(expr);
         if !evaluator.diagnostics.is_empty() {
             self.report_with_values(site, evaluator.diagnostics, &expr.references())?;

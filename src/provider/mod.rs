@@ -14,6 +14,8 @@ mod no_pack;
 pub mod pack;
 mod packed;
 mod proposed;
+#[cfg(feature = "cli")]
+pub mod test_mock;
 mod utility;
 
 pub use moment::Moment;

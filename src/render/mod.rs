@@ -14,6 +14,8 @@ mod sarif;
 mod state;
 mod style;
 mod tally;
+#[cfg(feature = "cli")]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +26,7 @@ pub use json::{
     diagnostic_event, info_event, outputs_json, plan_events, plan_json, state_json, validate_json, version_event,
 };
 pub use markdown::plan_markdown;
-pub use plan::plan_text;
+pub use plan::{diff_text, plan_text};
 pub use sarif::sarif;
 pub use state::{object_text, outputs_text};
 pub use style::{Style, without_colour};

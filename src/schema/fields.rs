@@ -88,6 +88,17 @@ impl<'d> Fields<'d> {
         self.constant(name, &Type::String)?.as_shared_str().cloned()
     }
 
+    /// A bare word, which must be one of `allowed`.
+    pub fn keyword(&mut self, name: &str, allowed: &[&'static str]) -> Option<&'static str> {
+        let expr = self.expr(name)?.as_code();
+        let found = allowed.iter().copied().find(|word| expr.keyword().is_some_and(|given| &**given == *word));
+        if found.is_none() {
+            let detail = format!("Write {}, with no quotes.", allowed.join(" or "));
+            self.error(&expr.span, &format!("Invalid {name:?} keyword"), detail);
+        }
+        found
+    }
+
     /// The elements of a list that is written out, each read as code.
     pub fn list(&mut self, name: &str) -> Vec<Expr> {
         let Some(expr) = self.expr(name) else { return Vec::new() };

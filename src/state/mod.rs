@@ -71,6 +71,11 @@ impl fmt::Display for ProviderAddress {
 }
 
 impl State {
+    /// The value of an output of the root module. State does not keep null ones.
+    pub fn output(&self, name: &str) -> Option<&Value> {
+        self.outputs.get(name)
+    }
+
     pub(crate) fn current(&self, address: &InstanceAddress) -> Option<&StoredObject> {
         self.instances.get(address)?.current.as_ref()
     }

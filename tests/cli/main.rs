@@ -7,3 +7,5 @@ mod folder;
 mod mock_state;
 mod plan;
 mod secrets;
+mod testing;
+mod testing_guide;

@@ -5,6 +5,7 @@
 mod expressions;
 mod plans;
 mod reduce;
+mod suites;
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -88,7 +89,10 @@ fn known_gaps(wanted: &str) -> BTreeSet<&'static str> {
     let gap = |line: &'static str| {
         let parts = line.split_once(" | ").and_then(|(measure, rest)| Some((measure, rest.rsplit_once(" | ")?.0)));
         let (measure, case) = parts.unwrap_or_else(|| panic!("not MEASURE | CASE | REASON: {line}"));
-        assert!(measure == "expressions" || plans::MEASURES.contains(&measure), "no such measure: {line}");
+        assert!(
+            matches!(measure, "expressions" | "tests") || plans::MEASURES.contains(&measure),
+            "no such measure: {line}"
+        );
         (measure == wanted).then_some(case)
     };
     lines.filter_map(gap).collect()

@@ -1,0 +1,220 @@
+//! Evaluating a run's assertions, and saying why one does not hold.
+
+use simulate_stdlib::Function;
+use simulate_value::{Marks, Type, Value, convert};
+
+use super::difference;
+use super::plan_expectations::action_name;
+use super::run::Run;
+use super::variables::{Known, static_part, undeclared};
+use super::{RunResult, Status};
+use crate::addr::{Key, Mode};
+use crate::config::Condition;
+use crate::diag::{Diagnostic, Span, did_you_mean, has_errors};
+use crate::eval::{Evaluator, Scope, brief};
+use crate::graph::{Item, Referent};
+use crate::plan::{Plan, Status as NodeStatus, Walk, message_text};
+use crate::syntax::{Expr, ExprKind, Reference};
+
+/// The root module as a run left it, with the names that only tests have.
+#[derive(Clone, Copy)]
+pub struct Aftermath<'a> {
+    pub run: &'a Run,
+    pub known: &'a Known<'a>,
+    pub plan: &'a Plan,
+    /// That of the apply, if there was one.
+    pub walk: &'a Walk,
+}
+
+impl Aftermath<'_> {
+    /// References are checked first, so that neither `try` nor an untaken branch hides a wrong one.
+    pub fn evaluate(&self, expr: &Expr) -> Result<Value, Vec<Diagnostic>> {
+        let mut problems = Vec::new();
+        expr.for_each_reference(&mut Vec::new(), &mut |expr, reference| match self.own_value(reference, &expr.span) {
+            Some(found) => problems.extend(found.err()),
+            None => problems.extend(self.walk.graph().check_references(0, &static_part(expr))),
+        });
+        if has_errors(&problems) {
+            return Err(problems);
+        }
+        let mut evaluator = Evaluator::new(&self.walk.runtime, self);
+        evaluator.try_evaluate(expr).ok_or(evaluator.diagnostics)
+    }
+
+    pub fn check_assertions(&self, result: &mut RunResult) {
+        for assertion in &self.run.assertions {
+            match self.failure_of(assertion) {
+                Ok(failure) => result.report(Status::Fail, failure),
+                Err(mut errors) => {
+                    let is_inside = |error: &&mut Diagnostic| {
+                        error.span.as_ref().is_some_and(|at| assertion.condition.span.contains(at))
+                    };
+                    errors
+                        .iter_mut()
+                        .filter(is_inside)
+                        .for_each(|error| error.values = self.values_read(&assertion.condition));
+                    result.report(Status::Error, errors);
+                }
+            }
+        }
+    }
+
+    fn failure_of(&self, assertion: &Condition) -> Result<Option<Diagnostic>, Vec<Diagnostic>> {
+        let Condition { condition, message, .. } = assertion;
+        let (value, text) = (self.evaluate(condition)?, self.evaluate(message)?);
+        if text.is_null() || convert(&text, &Type::String).is_err() {
+            let detail = format!("error_message is {}, and must be a string.", brief(&text));
+            return Err(vec![Diagnostic::error("Invalid error message", detail).at(&message.span)]);
+        }
+        if !value.is_known() {
+            return Err(vec![self.unknown_condition(condition, &value)]);
+        }
+        let holds = convert(&value, &Type::Bool).ok().and_then(|value| value.as_bool()).ok_or_else(|| {
+            let detail = format!("The condition is {}, and must be true or false.", brief(&value));
+            vec![Diagnostic::error("Invalid condition run", detail).at(&condition.span)]
+        })?;
+        Ok((!holds).then(|| {
+            let mut failure = Diagnostic::error("Test assertion failed", message_text(&text)).at(&condition.span);
+            failure.values = self.values_read(condition);
+            for paragraph in difference::explain_false(condition, &|expr| self.evaluate(expr).ok()) {
+                failure.add_paragraph(&paragraph);
+            }
+            if value.marks().has(Marks::MOCKED) {
+                failure.add_paragraph("This rests on simulate's built-in mock data. Give your own with override_data.");
+            }
+            failure
+        }))
+    }
+
+    fn unknown_condition(&self, condition: &Expr, value: &Value) -> Diagnostic {
+        let (mut error, remedy) = match self.walk.origins.is_unknown_only_to_simulate(value) {
+            true => (
+                Diagnostic::unsupported("Terraform may know this condition's value, but simulate cannot."),
+                "Give the value with an override or a mock, or teach simulate the provider.",
+            ),
+            false => (
+                Diagnostic::error("Unknown condition value", "The condition is not known yet."),
+                "Use command = apply, or give the value in an override with override_during = plan.",
+            ),
+        };
+        error.add_paragraph(&self.why_unknown(condition));
+        error.add_paragraph(remedy);
+        error.at(&condition.span)
+    }
+
+    /// The module's explanations do not know the names that only tests have, so each of those is followed here.
+    pub fn why_unknown(&self, expr: &Expr) -> String {
+        let in_module = |expr: &Expr| crate::explain::why_unknown(self.walk.site(0), expr).trim_end().to_string();
+        let is_own = |expr: &Expr| expr.reference().is_some_and(|r| self.own_value(r, &expr.span).is_some());
+        if !expr.references().into_iter().any(is_own) {
+            return in_module(expr);
+        }
+        let explain = |expr: Expr| {
+            let reference = expr.reference().filter(|_| self.evaluate(&expr).is_ok_and(|v| !v.is_wholly_known()))?;
+            let name = reference.steps.first()?.attribute()?;
+            let output = self.walk.module_of(0).outputs.get_full(name).filter(|_| &*reference.root == "output");
+            Some(match output.and_then(|(position, _, output)| Some((position, output.value.as_ref()?))) {
+                Some((position, _)) if self.walk.slot(0, Item::Output(position)).is_none() => {
+                    format!("output.{name} was not evaluated, because of an error or of target.")
+                }
+                Some((_, value)) => format!("output.{name} is set at {}.\n{}", value.span, in_module(value)),
+                None if &*reference.root == "run" => {
+                    format!("Run {name:?} only planned, and left this output unknown.")
+                }
+                None => in_module(&expr),
+            })
+        };
+        let reasons: indexmap::IndexSet<String> =
+            expr.references().into_iter().map(static_part).filter_map(explain).collect();
+        Vec::from_iter(reasons).join("\n\n")
+    }
+
+    fn values_read(&self, expr: &Expr) -> Vec<(String, String)> {
+        const MOST: usize = 8;
+        let shown = |expr: &Expr| {
+            let name = expr.span.text().split_whitespace().collect::<Vec<_>>().join(" ");
+            Some((name, brief(&self.evaluate(expr).ok()?)))
+        };
+        let mut parts = expr.references();
+        // What a call gave is often all that matters of a large argument.
+        if let ExprKind::Binary(_, left, right) = &*expr.kind {
+            let is_telling = |side: &&Expr| matches!(*side.kind, ExprKind::Call(_)) && !side.references().is_empty();
+            parts.splice(0..0, [left, right].into_iter().filter(is_telling));
+        }
+        let values: indexmap::IndexSet<_> = parts.into_iter().filter_map(shown).collect();
+        values.into_iter().take(MOST).collect()
+    }
+
+    /// `None` if the reference means what it would in the module.
+    fn own_value(&self, reference: &Reference, span: &Span) -> Option<Result<(Value, usize), Diagnostic>> {
+        let (module, inputs) = (self.walk.module_of(0), &self.walk.program.inputs);
+        let name = reference.steps.first()?.attribute()?;
+        let found = match &*reference.root {
+            "run" => return Some(self.known.resolve(reference, span)),
+            "each" if self.known.case.is_some() => return Some(self.known.resolve(reference, span)),
+            "plan" if self.run.is_extended => return Some(Ok((self.plan_object(), 0))),
+            "output" => {
+                module.outputs.get_index_of(name).map(|at| self.walk.value_of(0, Item::Output(at))).ok_or_else(|| {
+                    let detail =
+                        format!("The module has no output {name:?}.{}", did_you_mean(name, module.outputs.keys()));
+                    Diagnostic::error("Reference to undeclared output value", detail)
+                })
+            }
+            "var" => match module.variables.get_full(name) {
+                None => undeclared(inputs, name)?,
+                // A variable whose validation failed still has its value.
+                Some((position, _, variable)) if self.status(Item::Variable(position)) == NodeStatus::Failed => {
+                    let marks = if variable.sensitive { Marks::SENSITIVE } else { Marks::NONE };
+                    Ok(inputs.value_of(variable).ok()?.with_marks(marks))
+                }
+                Some(_) => return None,
+            },
+            _ => return self.unfinished_resource(reference, span),
+        };
+        Some(found.map(|value| (value, 1)).map_err(|error| error.at(span)))
+    }
+
+    fn status(&self, item: Item) -> NodeStatus {
+        self.walk.statuses[self.walk.graph().id(0, item)]
+    }
+
+    fn unfinished_resource(&self, reference: &Reference, span: &Span) -> Option<Result<(Value, usize), Diagnostic>> {
+        let module = self.walk.module_of(0);
+        let (Referent::Resource(position), taken) = Referent::find(module, reference, span).ok()? else { return None };
+        let name = &module.resources[position].name;
+        let error = |summary: &str, detail: String| Some(Err(Diagnostic::error(summary, detail).at(span)));
+        match self.status(Item::Resource(position)) {
+            _ if name.mode == Mode::Ephemeral => {
+                error("Ephemeral resources cannot be asserted", format!("{name} is closed by the time assertions run."))
+            }
+            NodeStatus::Done => None,
+            NodeStatus::Skipped | NodeStatus::Blocked => error(
+                "Reference to uninitialized resource",
+                format!("{name} was not reached, because of an error or of target."),
+            ),
+            // A postcondition fails after the object is planned or read.
+            NodeStatus::Failed => {
+                let findings = self.walk.findings.borrow();
+                let changes = findings.changes.iter().map(|change| (&change.address, &change.after));
+                let (_, value) = (changes.chain(findings.reads.iter().map(|read| (&read.address, &read.value))))
+                    .find(|(at, _)| at.module.is_root() && at.resource == *name && at.key == Key::None)?;
+                Some(Ok((value.clone(), taken)))
+            }
+        }
+    }
+
+    fn plan_object(&self) -> Value {
+        let actions = self.plan.changes.iter().map(|change| (change.address(), action_name(change.action).into()));
+        Value::object([("actions", Value::object(actions))])
+    }
+}
+
+impl Scope for Aftermath<'_> {
+    fn resolve(&self, reference: &Reference, span: &Span) -> Result<(Value, usize), Diagnostic> {
+        self.own_value(reference, span).unwrap_or_else(|| self.walk.site(0).resolve(reference, span))
+    }
+
+    fn provider_function(&self, provider: &str, name: &str) -> Result<&'static Function, Diagnostic> {
+        self.walk.site(0).provider_function(provider, name)
+    }
+}

@@ -1,0 +1,113 @@
+//! Running `.tftest.hcl` files, and `.simtest.hcl` files, which can say more.
+
+mod assertions;
+mod coverage;
+mod difference;
+mod failures;
+mod file;
+mod harness;
+mod modules;
+mod order;
+mod plan_expectations;
+mod run;
+mod runner;
+mod snapshot;
+mod suite;
+mod variables;
+
+use std::path::PathBuf;
+
+pub use coverage::{Coverage, Point, PointKind};
+pub use modules::Modules;
+pub use snapshot::Snapshot;
+pub use suite::Suite;
+
+use crate::diag::Diagnostic;
+use crate::plan::{Guess, Plan, Read};
+use crate::project::LoadOptions;
+use crate::state::State;
+
+pub struct Options {
+    pub load: LoadOptions,
+    pub directory: PathBuf,
+    /// The files to run; all if there is none.
+    pub filters: Vec<PathBuf>,
+    /// Whether the simulated providers stand behind mocks.
+    pub is_realistic: bool,
+    pub is_verbose: bool,
+    pub measures_coverage: bool,
+    /// Whether a snapshot that differs is handed back to be written, rather than failing its run.
+    pub updates_snapshots: bool,
+    pub snapshot_text: fn(&Plan) -> String,
+}
+
+/// Ordered so that the greatest of several stands for them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Skip,
+    Pass,
+    /// An assertion is false. Later runs go on.
+    Fail,
+    /// The run could not be done, and those that wait for it are skipped.
+    Error,
+}
+
+#[derive(Default)]
+pub struct FileResult {
+    pub path: String,
+    /// In the order of the file.
+    pub runs: Vec<RunResult>,
+    /// Those that belong to no run.
+    pub diagnostics: Vec<Diagnostic>,
+    pub guesses: Vec<Guess>,
+    pub coverage: Coverage,
+}
+
+pub struct RunResult {
+    /// For a case of a table, with its key.
+    pub name: String,
+    pub status: Status,
+    pub diagnostics: Vec<Diagnostic>,
+    /// With `-verbose`.
+    pub product: Option<Product>,
+    pub new_snapshot: Option<Snapshot>,
+}
+
+pub enum Product {
+    Plan(Box<Plan>),
+    State(State, Vec<Read>),
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Skip => "skip",
+            Status::Pass => "pass",
+            Status::Fail => "fail",
+            Status::Error => "error",
+        }
+    }
+}
+
+impl FileResult {
+    pub fn status(&self) -> Status {
+        let own = crate::diag::has_errors(&self.diagnostics).then_some(Status::Error);
+        self.runs.iter().map(|run| run.status).chain(own).max().unwrap_or(Status::Pass)
+    }
+}
+
+impl RunResult {
+    fn new(name: impl ToString, status: Status) -> RunResult {
+        RunResult { name: name.to_string(), status, diagnostics: Vec::new(), product: None, new_snapshot: None }
+    }
+
+    /// Adds diagnostics. If any is an error, the status becomes at least `status`.
+    fn report(&mut self, status: Status, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for diagnostic in diagnostics {
+            if diagnostic.is_error() {
+                self.status = self.status.max(status);
+            }
+            self.diagnostics.push(diagnostic);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The `expect_plan` block.
+
+use simulate_value::Marks;
+
+use super::assertions::Aftermath;
+use super::difference::listed;
+use super::{RunResult, Status};
+use crate::addr::Key;
+use crate::config::Address;
+use crate::diag::{Diagnostic, Span};
+use crate::plan::{Action, Change, Reason};
+use crate::schema::fields::{Fields, Shape};
+use crate::syntax::{Block, Expr};
+
+pub struct PlanExpectation {
+    actions: Vec<ActionList>,
+    /// Values that must be wholly known in the plan.
+    pub known: Vec<Expr>,
+    /// Where `snapshot = true` is written.
+    pub snapshot: Option<Span>,
+}
+
+/// An argument such as `delete = [aws_subnet.tier["b"]]`.
+struct ActionList {
+    action: &'static str,
+    addresses: Vec<Expr>,
+    span: Span,
+}
+
+const ACTIONS: [&str; 5] = ["create", "update", "replace", "delete", "unchanged"];
+
+pub fn action_name(action: Action) -> &'static str {
+    match action {
+        Action::NoOp => "unchanged",
+        Action::Create => "create",
+        Action::Read => "read",
+        Action::Update => "update",
+        Action::DeleteThenCreate | Action::CreateThenDelete => "replace",
+        Action::Delete => "delete",
+        Action::Forget => "forget",
+    }
+}
+
+impl PlanExpectation {
+    pub fn decode(block: &Block, diagnostics: &mut Vec<Diagnostic>) -> PlanExpectation {
+        const SHAPE: Shape = Shape {
+            arguments: &["create", "update", "replace", "delete", "unchanged", "known", "snapshot"],
+            blocks: &[],
+        };
+        let mut fields = Fields::read(&block.body, &SHAPE, diagnostics);
+        let list =
+            |action| Some(ActionList { action, span: fields.expr(action)?.span, addresses: fields.list(action) });
+        let actions = ACTIONS.into_iter().filter_map(list).collect();
+        let snapshot = fields.expr("snapshot").filter(|_| fields.flag("snapshot") == Some(true)).map(|expr| expr.span);
+        PlanExpectation { actions, known: fields.list("known"), snapshot }
+    }
+
+    pub fn check(&self, aftermath: &Aftermath, result: &mut RunResult) {
+        let planned = Aftermath { walk: &aftermath.plan.walk, ..*aftermath };
+        let actions = self.actions.iter().map(|list| list.failure(&planned));
+        for outcome in actions.chain(self.known.iter().map(|expr| unknown_value(&planned, expr))) {
+            match outcome {
+                Ok(failure) => result.report(Status::Fail, failure),
+                Err(errors) => result.report(Status::Error, errors),
+            }
+        }
+    }
+}
+
+fn unknown_value(planned: &Aftermath, expr: &Expr) -> Result<Option<Diagnostic>, Vec<Diagnostic>> {
+    let failure = || Diagnostic::error("Value not known while planning", planned.why_unknown(expr)).at(&expr.span);
+    Ok((!planned.evaluate(expr)?.is_wholly_known()).then(failure))
+}
+
+impl ActionList {
+    /// The list must be complete, except that of unchanged instances.
+    fn failure(&self, planned: &Aftermath) -> Result<Option<Diagnostic>, Vec<Diagnostic>> {
+        let mut key_of =
+            |key: &Expr| Key::from_value(&planned.evaluate(key).ok().filter(|key| !key.marks().has(Marks::SENSITIVE))?);
+        let addresses = self.addresses.iter().map(|expr| Address::with_keys(expr, &mut key_of));
+        let addresses = addresses.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
+        let (changes, is_complete) = (&planned.plan.changes, self.action != "unchanged");
+        let is_listed = |change: &Change| addresses.iter().any(|address| address.contains(&change.address));
+        let has_action = |change: &Change| action_name(change.action) == self.action;
+        let is_wrong = |change: &&Change| match is_complete {
+            true => has_action(change) && !is_listed(change),
+            false => is_listed(change) && !has_action(change) && change.action != Action::Read,
+        };
+        let mut lines: Vec<String> = changes.iter().filter(is_wrong).map(describe).collect();
+        for address in &addresses {
+            let covered: Vec<&Change> = changes.iter().filter(|change| address.contains(&change.address)).collect();
+            if covered.is_empty() {
+                lines.push(format!("  {address} is not in the plan"));
+            } else if is_complete && !covered.iter().copied().any(has_action) {
+                lines.extend(covered.into_iter().map(describe));
+            }
+        }
+        if matches!(self.action, "replace" | "update")
+            && let Some(change) = changes.iter().find(|change| change.replacement_unjudged)
+        {
+            let detail = format!("simulate cannot tell whether {} would be updated or replaced.", change.address);
+            return Err(vec![Diagnostic::unsupported(detail).at(&self.span)]);
+        }
+        let detail = format!("The plan does not agree with this list for {:?}:\n", self.action);
+        Ok((!lines.is_empty()).then(|| Diagnostic::error("Unexpected plan", detail + &listed(lines)).at(&self.span)))
+    }
+}
+
+fn describe(change: &Change) -> String {
+    let cause = |path: &simulate_value::Path| {
+        let is_secret = |object: &simulate_value::Value| {
+            (0..=path.len()).any(|end| object.at(&path[..end]).is_some_and(|value| value.is_sensitive()))
+        };
+        let name = path.to_string().trim_start_matches('.').to_string();
+        match change.before.at(path).zip(change.after.at(path)) {
+            _ if is_secret(&change.before) || is_secret(&change.after) => {
+                format!("\n      {}: (sensitive value)", path.first().and_then(|step| step.name()).unwrap_or_default())
+            }
+            Some((old, new)) => format!("\n      {name}: {} -> {}", crate::eval::brief(old), crate::eval::brief(new)),
+            None => format!("\n      {name}"),
+        }
+    };
+    let causes = match change.reason {
+        Some(Reason::ReplaceByTriggers) => ", by replace_triggered_by".into(),
+        _ => change.replace_paths.iter().map(cause).collect::<String>(),
+    };
+    format!("  {}: {}{causes}", change.address, action_name(change.action))
+}

@@ -1,0 +1,236 @@
+//! Running one test file.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use simulate_stdlib::Phase;
+use simulate_value::{Str, Value};
+
+use super::assertions::Aftermath;
+use super::coverage::Branches;
+use super::failures::{self, Outcome};
+use super::file::TestFile;
+use super::harness::{self, Configured, Passing, RunHarness};
+use super::modules::Loaded;
+use super::order::{self, Task};
+use super::run::Run;
+use super::variables::Known;
+use super::{FileResult, Modules, Options, Product, RunResult, Snapshot, Status};
+use crate::addr::Key;
+use crate::config::Inputs;
+use crate::diag::{Diagnostic, has_errors};
+use crate::eval::Runtime;
+use crate::explain::{self, Trial};
+use crate::graph::Item;
+use crate::plan::{self, Plan, Walk};
+use crate::provider::mock::Seed;
+use crate::state::State;
+
+struct Runner<'a> {
+    file: &'a TestFile,
+    options: &'a Options,
+    modules: &'a Modules,
+    known: Known<'a>,
+    /// By position in the file.
+    providers: FxHashMap<usize, Rc<Configured>>,
+    states: FxHashMap<Str, State>,
+    result: FileResult,
+}
+
+/// A run, with what it tests.
+struct Subject<'a> {
+    run: &'a Run,
+    module: Rc<Loaded>,
+    passings: Vec<Passing>,
+}
+
+pub fn run_file(file: &TestFile, outside: &Inputs, options: &Options, modules: &Modules) -> FileResult {
+    let runtime = Runtime::new(modules.host.clone(), Phase::Apply, None, 0);
+    let known = Known { runtime, outside, variables: Default::default(), runs: Default::default(), case: None };
+    let result = FileResult { path: file.path.clone(), ..FileResult::default() };
+    let mut runner =
+        Runner { file, options, modules, known, providers: Default::default(), states: Default::default(), result };
+    if let Err(errors) = runner.run_all() {
+        runner.result.diagnostics.extend(errors);
+    }
+    runner.result
+}
+
+impl<'a> Runner<'a> {
+    fn run_all(&mut self) -> Result<(), Vec<Diagnostic>> {
+        let (file, root) = (self.file, self.modules.root()?);
+        let Some(subjects) = self.subjects(&root)? else { return Ok(()) };
+        let configs: Vec<_> = subjects.iter().map(|subject| &*subject.module.config).collect();
+        self.result.diagnostics.extend(harness::check_targets(&file.overrides, &configs));
+        let modules: Vec<_> = subjects.iter().map(|s| (s.module.config.root(), &s.passings[..])).collect();
+        let (mut stopped, mut results) = (FxHashSet::default(), Vec::new());
+        for (task, needs) in order::arrange(file, &modules).map_err(|error| vec![error])? {
+            let is_ready = !needs.iter().any(|need| stopped.contains(need));
+            let is_done = match task {
+                Task::Run(position) => {
+                    let (subject, skipped) = (&subjects[position], |run: &Run| RunResult::new(&run.name, Status::Skip));
+                    let cases = if is_ready { self.run(subject) } else { vec![skipped(subject.run)] };
+                    let is_done = cases.iter().all(|case| matches!(case.status, Status::Pass | Status::Fail));
+                    results.push((position, cases));
+                    is_done
+                }
+                _ => is_ready && self.prepare(task, &root).map_err(|e| self.result.diagnostics.extend(e)).is_ok(),
+            };
+            stopped.extend(Some(task).filter(|_| !is_done));
+        }
+        results.sort_by_key(|(position, _)| *position);
+        self.result.runs = results.into_iter().flat_map(|(_, cases)| cases).collect();
+        Ok(())
+    }
+
+    /// `None` if a run is wrongly written. As in Terraform, only such runs are then reported, and none is done.
+    fn subjects(&mut self, root: &Loaded) -> Result<Option<Vec<Subject<'a>>>, Vec<Diagnostic>> {
+        let mut subjects = Vec::new();
+        for run in self.file.runs.values() {
+            let module = self.modules.of_run(self.file, run)?;
+            let passings = harness::passings(self.file, run, root.config.root(), module.config.root());
+            match failures::check_references(run).and(passings) {
+                Ok(passings) => subjects.push(Subject { run, module, passings }),
+                Err(error) => self
+                    .result
+                    .runs
+                    .push(RunResult { diagnostics: vec![error], ..RunResult::new(&run.name, Status::Error) }),
+            }
+        }
+        Ok(self.result.runs.is_empty().then_some(subjects))
+    }
+
+    /// Evaluates one of the file's variables or providers.
+    fn prepare(&mut self, task: Task, root: &Loaded) -> Result<(), Vec<Diagnostic>> {
+        if let Task::Variable(position) = task
+            && let Some((name, variable)) = self.file.variables.get_index(position)
+        {
+            self.known.define(name, variable)?;
+        }
+        if let Task::Provider(position) = task
+            && let Some((reference, block)) = self.file.providers.get_index(position)
+        {
+            let source = root.config.root().provider_source(&reference.name);
+            self.providers.insert(position, Rc::new(Configured::new(block, &source, &root.catalog, &self.known)?));
+        }
+        Ok(())
+    }
+
+    /// The cases of a table all start from the same state, and leave it as it was.
+    fn run(&mut self, subject: &Subject) -> Vec<RunResult> {
+        let run = subject.run;
+        // Made-up ids follow the serial, so each state starts from one of its own.
+        let first_serial = if run.state_key.is_empty() { 0 } else { Seed::new(&run.state_key).below(1 << 40) };
+        let prior =
+            self.states.remove(&run.state_key).unwrap_or_else(|| State { serial: first_serial, ..State::default() });
+        let mut state = None;
+        let (results, outputs) = match run.for_each.as_ref().map(|table| self.known.cases(table)) {
+            None => {
+                let (result, outputs) = self.run_case(subject, Key::None, &prior, &mut state);
+                (vec![result], outputs)
+            }
+            Some(Ok(cases)) => {
+                let run_case = |(key, each): (Str, Value)| {
+                    self.known.case = Some(each);
+                    let (result, outputs) = self.run_case(subject, Key::Name(key.clone()), &prior, &mut None);
+                    (result, (key, outputs))
+                };
+                let (results, outputs): (Vec<_>, Vec<_>) = cases.into_iter().map(run_case).unzip();
+                (results, Value::object(outputs))
+            }
+            Some(Err(diagnostics)) => {
+                (vec![RunResult { diagnostics, ..RunResult::new(&run.name, Status::Error) }], Value::NULL)
+            }
+        };
+        self.known.case = None;
+        self.known.runs.insert(run.name.clone(), outputs);
+        self.states.insert(run.state_key.clone(), state.unwrap_or(prior));
+        results
+    }
+
+    /// Also returns the outputs. An apply leaves its state in `state`.
+    fn run_case(
+        &mut self,
+        subject: &Subject,
+        key: Key,
+        prior: &State,
+        state: &mut Option<State>,
+    ) -> (RunResult, Value) {
+        let run = subject.run;
+        let mut result = RunResult::new(format_args!("{}{key}", run.name), Status::Pass);
+        let (plan, harness) = match self.plan(subject, prior, &mut result) {
+            Ok(planned) => planned,
+            Err(errors) => {
+                result.report(Status::Error, errors);
+                return (result, Value::NULL);
+            }
+        };
+        let program = plan.walk.program.clone();
+        let applied = (run.applies && !plan.has_errors()).then(|| plan::apply(&program, &plan));
+        let outcome = Outcome::of(&plan, applied.as_ref());
+        self.result.guesses.extend(plan.guesses.iter().cloned());
+        if let Some(branches) = &harness.branches {
+            self.result.coverage.record(outcome.walk, outcome.checks, branches);
+        }
+        let aftermath = Aftermath { run, known: &self.known, plan: &plan, walk: outcome.walk };
+        failures::judge(&aftermath, &outcome, &mut result);
+        if result.status != Status::Error {
+            aftermath.check_assertions(&mut result);
+            if let Some(expected) = &run.expected_plan {
+                expected.check(&aftermath, &mut result);
+                if let Some(span) = &expected.snapshot {
+                    let snapshot =
+                        Snapshot::new(&self.file.path, &run.name, &key, &(self.options.snapshot_text)(&plan));
+                    snapshot.check(&*self.modules.host, span, self.options.updates_snapshots, &mut result);
+                }
+            }
+        }
+        let outputs = outputs(outcome.walk);
+        *state = applied.map(|applied| applied.state);
+        result.product = self.options.is_verbose.then(|| match state {
+            Some(state) => Product::State(state.clone(), program.objects(state).unwrap_or_default()),
+            None => Product::Plan(Box::new(plan)),
+        });
+        (result, outputs)
+    }
+
+    fn plan(
+        &self,
+        subject: &Subject,
+        prior: &State,
+        result: &mut RunResult,
+    ) -> Result<(Plan, Rc<RunHarness>), Vec<Diagnostic>> {
+        let Subject { run, module, passings } = subject;
+        let configured =
+            |passing: &Passing| Some((passing.address.clone(), self.providers.get(&passing.position)?.clone()));
+        let harness = Rc::new(RunHarness {
+            providers: passings.iter().filter_map(configured).collect(),
+            overrides: harness::evaluate_mocks(self.file.overrides.iter().chain(&run.overrides), &self.known.runtime)?,
+            generation: prior.serial + 1,
+            is_realistic: self.options.is_realistic,
+            is_refresh_only: run.is_refresh_only,
+            branches: self.options.measures_coverage.then(Branches::default),
+        });
+        let mut diagnostics = harness::check_targets(&run.overrides, &[&module.config]);
+        diagnostics.extend(harness::check_passed_types(run, self.modules.root()?.config.root(), module.config.root()));
+        let inputs = self.known.inputs(run, module.config.root(), &mut diagnostics);
+        if has_errors(&diagnostics) {
+            return Err(diagnostics);
+        }
+        result.diagnostics.extend(diagnostics);
+        let given = harness.providers.iter().map(|(address, given)| (address.clone(), given.mocks.is_some())).collect();
+        let (program, validated) = self.modules.program(module, given, inputs, harness.clone())?;
+        let mut plan = plan::plan_validated(&program, prior, &run.options, validated);
+        if self.options.is_verbose || !plan.walk.findings.borrow().unknown_expansions.is_empty() {
+            explain::annotate(&mut plan, &Trial { program: &program, prior, options: &run.options, reload: &|_| None });
+        }
+        Ok((plan, harness))
+    }
+}
+
+/// An origin means nothing outside its own walk.
+fn outputs(walk: &Walk) -> Value {
+    let names = walk.module_of(0).outputs.keys().enumerate();
+    Value::object(names.map(|(position, name)| (name.clone(), walk.value_of(0, Item::Output(position)))))
+        .map_unknowns(&mut |unknown| unknown.clone().with_origin(None))
+}

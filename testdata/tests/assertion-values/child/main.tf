@@ -1,0 +1,3 @@
+resource "terraform_data" "inner" {}
+
+output "value" { value = 1 }

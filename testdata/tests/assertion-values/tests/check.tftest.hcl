@@ -1,0 +1,7 @@
+run "check_as_value" {
+  command = plan
+  assert {
+    condition     = check.fine != null
+    error_message = "The condition is false."
+  }
+}

@@ -1,0 +1,13 @@
+run "create" {}
+
+run "blocked" {
+  command = plan
+  variables {
+    a = 0
+  }
+  expect_failures = [var.a]
+  assert {
+    condition     = terraform_data.uses_a.input == 1 && output.a == 1
+    error_message = "The condition is false."
+  }
+}

@@ -1,0 +1,6 @@
+run "child_check" {
+  command = plan
+  variables {
+    mode = "inner"
+  }
+}

@@ -1,0 +1,5 @@
+run "unexpected" {
+  variables {
+    mode = "late"
+  }
+}

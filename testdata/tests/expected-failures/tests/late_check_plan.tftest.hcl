@@ -1,0 +1,6 @@
+run "unknown_check" {
+  command = plan
+  variables {
+    mode = "late"
+  }
+}

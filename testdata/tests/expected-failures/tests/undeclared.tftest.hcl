@@ -1,0 +1,4 @@
+run "undeclared" {
+  command         = plan
+  expect_failures = [var.nothing]
+}

@@ -1,0 +1,7 @@
+variables {
+  unused = tonumber("x")
+}
+
+run "passes" {
+  command = plan
+}

@@ -1,0 +1,3 @@
+run "chosen" {
+  command = plan
+}

@@ -1,0 +1,7 @@
+run "left_out" {
+  command = plan
+  assert {
+    condition     = var.a == 2
+    error_message = "The condition is false."
+  }
+}

@@ -1,0 +1,3 @@
+run "in_root" {
+  command = plan
+}

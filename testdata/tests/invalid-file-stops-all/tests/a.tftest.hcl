@@ -1,0 +1,3 @@
+run "sound" {
+  command = plan
+}

@@ -1,0 +1,7 @@
+run "twice" {
+  command = plan
+}
+
+run "twice" {
+  command = plan
+}

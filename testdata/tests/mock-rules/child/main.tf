@@ -1,0 +1,3 @@
+resource "random_pet" "this" {}
+
+output "pet" { value = random_pet.this.id }

@@ -1,0 +1,3 @@
+resource "terraform_data" "this" {}
+
+output "id" { value = terraform_data.this.id }

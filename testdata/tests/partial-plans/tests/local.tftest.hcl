@@ -1,0 +1,11 @@
+run "local" {
+  command = plan
+  variables {
+    v = 3
+  }
+  plan_options { target = [terraform_data.a] }
+  assert {
+    condition     = local.v == 3
+    error_message = "The condition is false."
+  }
+}

@@ -1,0 +1,3 @@
+resource "time_static" "now" {}
+
+output "year" { value = time_static.now.year }

@@ -1,0 +1,6 @@
+mock_provider "random" {}
+
+run "mocks_cannot_open" {
+  command = plan
+  module { source = "./ephemeral" }
+}

@@ -1,0 +1,5 @@
+mock_provider "random" {}
+
+run "alias_is_missing" {
+  command = plan
+}

@@ -1,0 +1,7 @@
+variables {
+  input = run.first.input
+}
+
+run "first" {
+  command = plan
+}

@@ -1,0 +1,3 @@
+output "word" { value = "setup" }
+
+output "place" { value = "${path.module} ${path.root} ${terraform.workspace}" }

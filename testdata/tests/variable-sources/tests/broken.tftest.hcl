@@ -1,0 +1,14 @@
+variables {
+  name = tonumber("x")
+}
+
+run "sets_its_own" {
+  command = plan
+  variables {
+    name = "own"
+  }
+}
+
+run "needs_it" {
+  command = plan
+}

@@ -1,0 +1,8 @@
+variables {
+  a = var.b
+  b = var.a
+}
+
+run "never" {
+  command = plan
+}

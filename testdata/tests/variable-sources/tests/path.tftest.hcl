@@ -1,0 +1,6 @@
+run "path_in_variables" {
+  command = plan
+  variables {
+    name = path.module
+  }
+}

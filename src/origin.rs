@@ -84,6 +84,17 @@ pub enum Making {
         function: Str,
         arguments: Vec<Value>,
     },
+    /// A conditional whose condition is not known.
+    Choice {
+        condition: Value,
+        if_true: Value,
+        if_false: Value,
+    },
+    /// `==`, or `!=` if it is negated.
+    Comparison {
+        sides: [Value; 2],
+        is_negated: bool,
+    },
 }
 
 /// The table that an [`Origin`] indexes. One run owns one.

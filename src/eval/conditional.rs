@@ -5,6 +5,7 @@ use simulate_value::{Bound, Marks, Type, Unknown, Value, convert, unify};
 use super::Evaluator;
 use super::template::brief;
 use crate::diag::Span;
+use crate::origin::Making;
 use crate::syntax::Expr;
 
 const INCONSISTENT: &str = "Inconsistent conditional result types";
@@ -43,7 +44,8 @@ impl Evaluator<'_> {
         }
         let marks = choice.marks() | (if_true.marks() | if_false.marks()).without(Marks::MOCKED);
         if !choice.is_known() {
-            return self.derived(either(&if_true, &if_false, ty), span, &[&choice]).with_marks(marks);
+            let result = self.derived(either(&if_true, &if_false, ty), span, &[&choice]).with_marks(marks);
+            return self.made(result, || Making::Choice { condition: choice, if_true, if_false });
         }
         let has_collection =
             [&if_true, &if_false].iter().any(|result| matches!(result.ty(), Type::List(_) | Type::Map(_)));

@@ -4,6 +4,7 @@ use simulate_value::{Number, Type, Value, convert};
 
 use super::Evaluator;
 use crate::diag::{Diagnostic, Span, has_errors};
+use crate::origin::Making;
 use crate::syntax::BinaryOperator::{self, *};
 use crate::syntax::{Expr, UnaryOperator};
 
@@ -69,7 +70,14 @@ impl Evaluator<'_> {
             _ => None,
         };
         match result {
-            Some(result) => self.derived(result, span, &[&a, &b]).with_marks(a.deep_marks() | b.deep_marks()),
+            Some(result) => {
+                let result = self.derived(result, span, &[&a, &b]).with_marks(a.deep_marks() | b.deep_marks());
+                let is_negated = operator == BinaryOperator::NotEqual;
+                match is_negated || operator == BinaryOperator::Equal {
+                    true => self.made(result, || Making::Comparison { sides: [a, b], is_negated }),
+                    false => result,
+                }
+            }
             None => {
                 self.diagnostics.splice(before..before, left_errors.into_iter().chain(right_errors));
                 Value::unknown(result_type)

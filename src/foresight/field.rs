@@ -207,12 +207,10 @@ impl<'s> Field<'s> {
         }
     }
 
-    /// What an unknown template starts with.
-    pub fn template_start(&self) -> Option<Field<'s>> {
-        match &*self.survey.revealer.exact_cause(&self.value)? {
-            Cause::Template { parts, .. } => Some(self.holding(parts.iter().find(|part| part.as_str() != Some(""))?)),
-            _ => None,
-        }
+    /// The parts of an unknown template, less the empty ones.
+    pub fn template_parts(&self) -> Option<Vec<Field<'s>>> {
+        let Cause::Template { parts, .. } = &*self.survey.revealer.exact_cause(&self.value)? else { return None };
+        Some(parts.iter().filter(|part| part.as_str() != Some("")).map(|part| self.holding(part)).collect())
     }
 
     /// The document in a string of JSON, or in a `jsonencode` whose result is not known.

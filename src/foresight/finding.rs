@@ -40,8 +40,7 @@ impl<'s> Finding<'s> {
 
     pub(super) fn into_warning(self, rule: &Rule) -> Option<Diagnostic> {
         let Finding { at, detail, others, is_traced } = self;
-        let own = others.iter().filter(|other| other.address() == at.address());
-        if !at.is_changing() && !own.into_iter().any(Field::is_changing) {
+        if !at.is_changing() && !others.iter().any(|other| other.address() == at.address() && other.is_changing()) {
             return None;
         }
         let span = at.span()?;

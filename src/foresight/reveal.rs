@@ -36,7 +36,7 @@ impl<'p> Revealer<'p> {
     pub fn call(&self, value: &Value) -> Option<(String, Vec<Value>)> {
         match &*self.origins.making(value.as_unknown()?.origin?)? {
             Making::Call { function, arguments } => Some((function.to_string(), arguments.clone())),
-            Making::Member { .. } => None,
+            _ => None,
         }
     }
 
@@ -79,6 +79,17 @@ impl<'p> Revealer<'p> {
             let revealed = match &*making {
                 Making::Member { container, key } => member(&self.within(container, steps - 1), key),
                 Making::Call { function, arguments } => self.result(function, arguments, steps - 1),
+                Making::Choice { condition, if_true, if_false } => {
+                    let condition = self.within(condition, steps - 1);
+                    condition
+                        .as_bool()
+                        .map(|holds| if holds { if_true } else { if_false }.clone().with_marks(condition.marks()))
+                }
+                Making::Comparison { sides, is_negated } => {
+                    let [left, right] = sides.each_ref().map(|side| self.within(side, steps - 1));
+                    (self.is_surely_unlike(&left, &right) || self.is_surely_unlike(&right, &left))
+                        .then(|| Value::from(*is_negated))
+                }
             };
             let revealed = revealed.map_or_else(|| value.clone(), |revealed| self.within(&revealed, steps - 1));
             self.revealed.borrow_mut().insert(origin, revealed.clone());
@@ -131,10 +142,19 @@ impl<'p> Revealer<'p> {
         Some(result.with_marks(marks))
     }
 
+    /// Modules compare an id with these to see whether one was given.
+    fn is_surely_unlike(&self, unknown: &Value, other: &Value) -> bool {
+        !unknown.is_known()
+            && self.is_present(unknown)
+            && (other.is_null() || matches!(other.as_str(), Some("" | "self")))
+    }
+
     /// Whether a revealed value is sure to be neither null nor empty, as an object's own id and ARN are.
     pub fn is_present(&self, value: &Value) -> bool {
         match self.exact_cause(value).as_deref() {
-            Some(Cause::Attribute { path, wait: Wait::Apply, .. }) => {
+            Some(Cause::Attribute { path, wait: Wait::Apply | Wait::DeferredRead, .. })
+                if value.ty().element().is_none() =>
+            {
                 matches!(&path[..], [only] if matches!(only.name(), Some("id" | "arn" | "name" | "key_id" | "json")))
             }
             _ => value.is_known() && !value.is_null() && value.as_str() != Some(""),

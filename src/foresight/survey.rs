@@ -8,6 +8,7 @@ use simulate_value::Value;
 use super::reveal::Revealer;
 use super::{Field, Finding, Identity, Knowledge};
 use crate::addr::{InstanceAddress, Mode};
+use crate::diag::Span;
 use crate::eval::Evaluator;
 use crate::plan::{Action, Change, GuessKind, Plan};
 
@@ -36,6 +37,8 @@ pub struct Survey<'p> {
     pub(super) holders: FxHashMap<Identity, Vec<Holder>>,
     /// Unknown identifiers that will equal another, as a role's id does its name.
     pub(super) synonyms: FxHashMap<Identity, Identity>,
+    /// How often each expression has been traced.
+    pub(super) traces: RefCell<FxHashMap<Span, usize>>,
     provider_configs: RefCell<FxHashMap<usize, Value>>,
     is_complete: OnceCell<bool>,
 }
@@ -56,10 +59,20 @@ impl<'p> Survey<'p> {
             let type_name = (knowledge.usual_type)(&plan.changes[*position].address.resource.type_name);
             by_type.entry(type_name).or_default().push(*position);
         }
-        let (holders, synonyms, provider_configs, is_complete) = Default::default();
+        let (holders, synonyms, traces, provider_configs, is_complete) = Default::default();
         let revealer = Revealer::new(&plan.walk.origins);
-        let mut survey =
-            Survey { plan, knowledge, revealer, objects, by_type, holders, synonyms, provider_configs, is_complete };
+        let mut survey = Survey {
+            plan,
+            knowledge,
+            revealer,
+            objects,
+            by_type,
+            holders,
+            synonyms,
+            traces,
+            provider_configs,
+            is_complete,
+        };
         survey.synonyms = survey.find_synonyms();
         survey.holders = survey.find_holders();
         Some(survey)

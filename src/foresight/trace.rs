@@ -10,6 +10,9 @@ use crate::plan::Site;
 use crate::schema::Form;
 use crate::syntax::Expr;
 
+/// A trace may look at all instances, so only this many of one expression's values are traced.
+const MOST_TRACES: usize = 32;
+
 /// An expression that may have given a value, and the `for_each` of each `dynamic` block around it.
 struct Place<'f> {
     expr: &'f Expr,
@@ -53,6 +56,11 @@ impl<'s> Field<'s> {
     pub(super) fn hops(&self) -> Vec<Hop> {
         let Some((site, binding)) = self.survey.plan.walk.instance_site(self.address()) else { return Vec::new() };
         let Some(Place { expr, collections }) = self.place(site, &binding.form) else { return Vec::new() };
+        let count =
+            *self.survey.traces.borrow_mut().entry(expr.span.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if count > MOST_TRACES {
+            return Vec::new();
+        }
         let mut chains = [expr].into_iter().chain(collections).map(|expr| sources_of(site, expr, &self.value));
         chains.find(|hops| !hops.is_empty()).unwrap_or_default()
     }

@@ -108,7 +108,18 @@ fn principal<'s>(survey: &'s Survey<'s>, policy: &Field<'s>) -> Option<Finding<'
     const PRINCIPALS: Wanted = Wanted::of("role ARN | user ARN | other principal ARN | account id");
     let statements = statements(&document(policy));
     let mut principals = statements.iter().flat_map(|statement| &statement.aws_principals);
-    principals.find_map(|principal| kinds::check(survey, principal, "A statement's principal", PRINCIPALS))
+    principals.find_map(|principal| match account_in(principal) {
+        Some(account) => kinds::check(survey, &account, "The account in a principal's ARN", Wanted::of("account id")),
+        None => kinds::check(survey, principal, "A statement's principal", PRINCIPALS),
+    })
+}
+
+/// The unknown that stands where the account belongs, in a template for an ARN of IAM.
+fn account_in<'s>(template: &Field<'s>) -> Option<Field<'s>> {
+    let parts = template.template_parts()?;
+    let start: Vec<&str> = parts.iter().map_while(Field::text).collect();
+    let prefix = start.concat();
+    parts.get(start.len()).filter(|_| prefix.starts_with("arn:") && prefix.ends_with(":iam::")).cloned()
 }
 
 fn misplaced_element(object: Field) -> Option<Finding> {

@@ -51,6 +51,14 @@ pub fn check<'s>(survey: &'s Survey<'s>, value: &Field<'s>, subject: &str, wante
     Some(value.fails(format!("{subject} needs {needed}, and is given {passed}, which is {given}.{fix}")).traced())
 }
 
+/// For an argument that another narrows to one of its kinds. What is of none of them has been reported already.
+pub fn check_narrowed<'s>(survey: &'s Survey<'s>, argument: &Field<'s>, kind: &'static str) -> Option<Finding<'s>> {
+    let names = argument.names();
+    let is_reported =
+        || TABLE.wanted(argument.type_name(), &names).and_then(|any| mismatch(survey, argument, any)).is_some();
+    check(survey, argument, &names.join("."), Wanted::of(kind)).filter(|_| !is_reported())
+}
+
 fn mismatch<'s>(survey: &Survey, value: &Field<'s>, wanted: Wanted) -> Option<Given<'s>> {
     // Objects of different kinds may well share a name.
     if value.holders().any(|(_, held)| wanted.takes(held.kind)) {
@@ -71,9 +79,9 @@ fn mismatch<'s>(survey: &Survey, value: &Field<'s>, wanted: Wanted) -> Option<Gi
             None if !is_held => return None,
             None => {}
         }
-    } else if let Some(start) = value.template_start() {
+    } else if let Some(parts) = value.template_parts() {
         // What follows may make another ARN of an ARN, but none of an id or a name.
-        let given = from_source(&start).filter(|given| !is_arn(given.kind));
+        let given = from_source(parts.first()?).filter(|given| !is_arn(given.kind));
         return given.filter(|_| wanted.kinds().all(is_arn));
     }
     let given = from_source(value)?;

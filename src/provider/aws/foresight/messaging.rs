@@ -1,6 +1,8 @@
 //! Queues, topics and the functions that read them.
 
-use crate::foresight::{Field, Finding, Rule};
+use super::kinds;
+use super::table::Wanted;
+use crate::foresight::{Field, Finding, Rule, Survey};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -22,24 +24,50 @@ pub const RULES: &[Rule] = &[
         title: "the endpoint does not suit the protocol",
         constraint: "A subscription for sqs, lambda or firehose has the ARN of a queue, function or delivery stream.",
         source: "SNS Subscribe (InvalidParameter)",
+        check: |survey| survey.each("aws_sns_topic_subscription", |subscription| endpoint(survey, &subscription)),
+    },
+    Rule {
+        name: "redrive-queue",
+        title: "a redrive policy names something other than a queue",
+        constraint: "The dead-letter target and the sources in redrive policies are the ARNs of queues.",
+        source: "SQS SetQueueAttributes (InvalidAttributeValue)",
         check: |survey| {
-            survey.each("aws_sns_topic_subscription", |subscription| {
-                let kind = match subscription.get("protocol").text()? {
-                    "sqs" => "queue ARN",
-                    "lambda" => "function ARN",
-                    "firehose" => "delivery stream ARN",
-                    _ => return None,
-                };
-                super::kinds::check(
-                    survey,
-                    &subscription.written("endpoint"),
-                    "endpoint",
-                    super::table::Wanted::of(kind),
-                )
-            })
+            let types = "aws_sqs_queue aws_sqs_queue_redrive_policy aws_sqs_queue_redrive_allow_policy aws_sns_topic_subscription";
+            survey.each(types, |object| redrive_queues(survey, &object))
         },
     },
+    Rule {
+        name: "event-target",
+        title: "the target does not suit its parameters",
+        constraint: "An event target with parameters for ECS, SQS or Kinesis is a cluster, a queue or a stream.",
+        source: "EventBridge PutTargets (ValidationException)",
+        check: |survey| survey.each("aws_cloudwatch_event_target", |target| event_target(survey, &target)),
+    },
 ];
+
+fn endpoint<'s>(survey: &'s Survey<'s>, subscription: &Field<'s>) -> Option<Finding<'s>> {
+    let kind = match subscription.get("protocol").text()? {
+        "sqs" => "queue ARN",
+        "lambda" => "function ARN",
+        "firehose" => "delivery stream ARN",
+        _ => return None,
+    };
+    kinds::check(survey, &subscription.written("endpoint"), "endpoint", Wanted::of(kind))
+}
+
+fn redrive_queues<'s>(survey: &'s Survey<'s>, object: &Field<'s>) -> Option<Finding<'s>> {
+    let members = [("redrive_policy", "deadLetterTargetArn"), ("redrive_allow_policy", "sourceQueueArns")];
+    members.into_iter().find_map(|(argument, member)| {
+        let queues = object.written(argument).decoded()?.get(member).items();
+        queues.iter().find_map(|queue| kinds::check(survey, queue, member, Wanted::of("queue ARN")))
+    })
+}
+
+fn event_target<'s>(survey: &'s Survey<'s>, target: &Field<'s>) -> Option<Finding<'s>> {
+    let blocks = [("ecs_target", "ECS cluster ARN"), ("sqs_target", "queue ARN"), ("kinesis_target", "stream ARN")];
+    let (_, kind) = blocks.into_iter().find(|(block, _)| target.written(block).is_set())?;
+    kinds::check_narrowed(survey, &target.written("arn"), kind)
+}
 
 fn visibility(mapping: Field) -> Option<Finding> {
     let source = mapping.get("event_source_arn");

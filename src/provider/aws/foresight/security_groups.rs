@@ -13,7 +13,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "security-group-ports",
         title: "the ports do not suit the protocol",
-        constraint: "A TCP or UDP range runs upwards within 0 to 65535, and a rule for all protocols names no ports.",
+        constraint: "A TCP or UDP range runs upwards within 0 to 65535, and an inline rule for all protocols names no ports.",
         source: "EC2 AuthorizeSecurityGroupIngress (InvalidParameterValue)",
         check: |survey| permissions(survey).iter().filter_map(bad_ports).collect(),
     },
@@ -95,8 +95,8 @@ fn bad_ports<'s>(permission: &Permission<'s>) -> Option<Finding<'s>> {
     let (from, to) = permission.ports()?;
     let is_bad = match &*permission.protocol {
         "tcp" | "udp" => from > to || to > 65535,
-        // This type leaves the ports out of its request.
-        "-1" => permission.rule.type_name() != "aws_security_group_rule" && to > 0,
+        // Only in an inline rule are the ports refused, and not ignored.
+        "-1" => !permission.rule.type_name().ends_with("_rule") && to > 0,
         _ => false,
     };
     let (first, last) = (permission.rule.get("from_port"), permission.rule.get("to_port"));

@@ -185,19 +185,16 @@ fn duplicate_addresses<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
     pairs.map(|(address, first)| address.fails(format!("{} has {address} too.", first.object())).with(&first)).collect()
 }
 
-/// The `vpc_id` of the object that an id or ARN stands for, or the VPC's own id.
-fn vpc_behind<'s>(value: &Field<'s>) -> Option<Field<'s>> {
-    let (object, _) = value.holders().find(|(object, _)| value.target(object.type_name()).is_some())?;
-    let first_subnet =
-        |name| object.written(name).items().first()?.target("aws_subnet").map(|subnet| subnet.get("vpc_id"));
+/// The `vpc_id` that places an object, or a VPC's own id.
+fn vpc_of<'s>(object: &Field<'s>) -> Option<Field<'s>> {
+    let by_subnet =
+        |object: &Field<'s>, name| Some(object.written(name).items().first()?.target("aws_subnet")?.get("vpc_id"));
     match object.type_name() {
         "aws_vpc" | "aws_default_vpc" => Some(object.get("id")),
-        "aws_lb" => first_subnet("subnets"),
-        "aws_db_subnet_group" | "aws_elasticache_subnet_group" => first_subnet("subnet_ids"),
-        "aws_nat_gateway" | "aws_instance" | "aws_network_interface" => first_subnet("subnet_id"),
-        "aws_lb_listener" => {
-            object.get("load_balancer_arn").target("aws_lb").and_then(|balancer| vpc_behind(&balancer.get("arn")))
-        }
+        "aws_lb" => by_subnet(object, "subnets"),
+        "aws_lb_listener" => by_subnet(&object.get("load_balancer_arn").target("aws_lb")?, "subnets"),
+        "aws_db_subnet_group" | "aws_elasticache_subnet_group" => by_subnet(object, "subnet_ids"),
+        "aws_nat_gateway" | "aws_instance" => by_subnet(object, "subnet_id"),
         _ => Some(object.written("vpc_id")),
     }
 }
@@ -239,23 +236,23 @@ fn joined_vpcs<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
             && !item.target("aws_lb_target_group").is_some_and(by_address)
     };
     survey.each(TYPES, |object| {
-        let joins = |names: &[&str]| TABLE.wanted(object.type_name(), names)?.kinds().find(|kind| KINDS.contains(kind));
-        let mut arguments = object.arguments(joins);
-        arguments.sort_by_key(|(_, kind)| KINDS.iter().position(|other| other == kind));
-        let items = arguments.iter().flat_map(|(argument, _)| argument.items()).filter(is_bound);
-        let mut placed = items.filter_map(|item| {
-            let vpc = vpc_behind(&item)?;
-            Some((vpc_identity(&vpc)?, vpc, item))
+        let rank = |wanted: Wanted| KINDS.iter().position(|kind| wanted.kinds().any(|taken| taken == *kind));
+        let mut arguments =
+            object.arguments(|names| TABLE.wanted(object.type_name(), names).filter(|one| rank(*one).is_some()));
+        arguments.sort_by_key(|(_, wanted)| rank(*wanted));
+        let items =
+            arguments.iter().flat_map(|(argument, wanted)| argument.items().into_iter().map(|item| (item, *wanted)));
+        let mut placed = items.filter(|(item, _)| is_bound(item)).filter_map(|(item, wanted)| {
+            let (holder, _) = item.holders().find(|(_, held)| wanted.takes(held.kind) && KINDS.contains(&held.kind))?;
+            let holder = item.target(holder.type_name())?;
+            let vpc = vpc_of(&holder)?;
+            Some((vpc_identity(&vpc)?, vpc, holder, item))
         });
-        let (home, home_vpc, first) = placed.next()?;
-        let (_, vpc, item) = placed.find(|(identity, ..)| *identity != home)?;
-        let name =
-            |value: &Field| value.holders().next().map_or_else(|| value.to_string(), |(object, _)| object.to_string());
-        let (stray, anchor) = (name(&item), name(&first));
-        let detail = match first.target("aws_vpc") {
-            Some(_) => format!("{stray} is in {}, and this is in {anchor}.", name(&vpc)),
-            None => format!("{stray} is in {}, and {anchor} is in {}.", name(&vpc), name(&home_vpc)),
-        };
+        let (home, home_vpc, anchor, first) = placed.next()?;
+        let (_, vpc, stray, item) = placed.find(|(identity, ..)| *identity != home)?;
+        let name = |vpc_id: &Field| vpc_id.target("aws_vpc").map_or_else(|| vpc_id.to_string(), |vpc| vpc.to_string());
+        let anchor = if anchor.type_name() == "aws_vpc" { &object } else { &anchor };
+        let detail = format!("{stray} is in {}, and {anchor} is in {}.", name(&vpc), name(&home_vpc));
         Some(item.fails(detail).with(&first).with(&vpc).traced())
     })
 }
@@ -277,7 +274,5 @@ fn flow_log_destination<'s>(survey: &'s Survey<'s>, log: &Field<'s>) -> Option<F
         "kinesis-data-firehose" => "delivery stream ARN",
         _ => "log group ARN",
     };
-    let check = |wanted| kinds::check(survey, &log.written("log_destination"), "log_destination", wanted);
-    // What suits no type at all is of the wrong kind, and is reported as that.
-    check(Wanted::of(kind)).filter(|_| TABLE.wanted("aws_flow_log", &["log_destination"]).and_then(check).is_none())
+    kinds::check_narrowed(survey, &log.written("log_destination"), kind)
 }

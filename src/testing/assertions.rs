@@ -8,12 +8,13 @@ use super::plan_expectations::action_name;
 use super::run::Run;
 use super::variables::{Known, static_part, undeclared};
 use super::{RunResult, Status};
-use crate::addr::{Key, Mode};
+use crate::addr::{InstanceAddress, Key, Mode};
 use crate::config::Condition;
 use crate::diag::{Diagnostic, Span, did_you_mean, has_errors};
 use crate::eval::{Evaluator, Scope, brief};
 use crate::graph::{Item, Referent};
 use crate::plan::{Plan, Status as NodeStatus, Walk, message_text};
+use crate::state::State;
 use crate::syntax::{Expr, ExprKind, Reference};
 
 /// The root module as a run left it, with the names that only tests have.
@@ -24,6 +25,8 @@ pub struct Aftermath<'a> {
     pub plan: &'a Plan,
     /// That of the apply, if there was one.
     pub walk: &'a Walk,
+    /// What the apply left.
+    pub state: Option<&'a State>,
 }
 
 impl Aftermath<'_> {
@@ -97,8 +100,9 @@ impl Aftermath<'_> {
                 "Use command = apply, or give the value in an override with override_during = plan.",
             ),
         };
-        error.add_paragraph(&self.why_unknown(condition));
-        error.add_paragraph(remedy);
+        for paragraph in [&self.why_unknown(condition), remedy].into_iter().filter(|text| !text.is_empty()) {
+            error.add_paragraph(paragraph);
+        }
         error.at(&condition.span)
     }
 
@@ -194,13 +198,20 @@ impl Aftermath<'_> {
             ),
             // A postcondition fails after the object is planned or read.
             NodeStatus::Failed => {
-                let findings = self.walk.findings.borrow();
-                let changes = findings.changes.iter().map(|change| (&change.address, &change.after));
-                let (_, value) = (changes.chain(findings.reads.iter().map(|read| (&read.address, &read.value))))
-                    .find(|(at, _)| at.module.is_root() && at.resource == *name && at.key == Key::None)?;
-                Some(Ok((value.clone(), taken)))
+                let address = InstanceAddress { module: Default::default(), resource: name.clone(), key: Key::None };
+                Some(Ok((self.last_value(&address)?, taken)))
             }
         }
+    }
+
+    fn last_value(&self, address: &InstanceAddress) -> Option<Value> {
+        if let Some(state) = self.state {
+            let (stored, object) = state.instances.get(address).zip(state.current(address))?;
+            return Some(self.walk.program.decode_stored(address, &stored.provider.source, object).ok()?.value);
+        }
+        let changes = self.plan.changes.iter().map(|change| (&change.address, &change.after));
+        let reads = self.plan.reads.iter().map(|read| (&read.address, &read.value));
+        changes.chain(reads).find(|(at, _)| *at == address).map(|(_, value)| value.clone())
     }
 
     fn plan_object(&self) -> Value {

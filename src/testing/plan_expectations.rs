@@ -56,7 +56,7 @@ impl PlanExpectation {
     }
 
     pub fn check(&self, aftermath: &Aftermath, result: &mut RunResult) {
-        let planned = Aftermath { walk: &aftermath.plan.walk, ..*aftermath };
+        let planned = Aftermath { walk: &aftermath.plan.walk, state: None, ..*aftermath };
         let actions = self.actions.iter().map(|list| list.failure(&planned));
         for outcome in actions.chain(self.known.iter().map(|expr| unknown_value(&planned, expr))) {
             match outcome {

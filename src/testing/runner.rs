@@ -172,7 +172,13 @@ impl<'a> Runner<'a> {
         if let Some(branches) = &harness.branches {
             self.result.coverage.record(outcome.walk, outcome.checks, branches);
         }
-        let aftermath = Aftermath { run, known: &self.known, plan: &plan, walk: outcome.walk };
+        let aftermath = Aftermath {
+            run,
+            known: &self.known,
+            plan: &plan,
+            walk: outcome.walk,
+            state: applied.as_ref().map(|applied| &applied.state),
+        };
         failures::judge(&aftermath, &outcome, &mut result);
         if result.status != Status::Error {
             aftermath.check_assertions(&mut result);

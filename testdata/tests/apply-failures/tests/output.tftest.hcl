@@ -1,0 +1,6 @@
+run "fails_late" {
+  variables {
+    mode = "output"
+  }
+  expect_failures = [output.late]
+}

@@ -79,7 +79,15 @@ impl Draft<'_> {
 
     /// Makes a change to `name`, if there is one, force replacement.
     pub fn replace_if(&mut self, name: &str, condition: bool) {
-        if condition && self.updates(name) {
+        // The old SDK shows a provider the prior value of a computed primitive that is unknown.
+        let is_hidden = self.is_legacy
+            && !self.config.field(name).is_known()
+            && self
+                .schema
+                .attributes
+                .get(name)
+                .is_some_and(|attribute| attribute.computed && attribute.ty.is_primitive());
+        if condition && !is_hidden && self.updates(name) {
             self.requires_replace.push(self.path_of(name));
         }
     }

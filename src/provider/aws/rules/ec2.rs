@@ -69,7 +69,10 @@ fn instance(draft: &mut Draft) {
     for name in ["user_data", "user_data_base64"] {
         draft.replace_if(name, draft.flag("user_data_replace_on_change"));
     }
-    draft.replace_if("ipv6_addresses", draft.config.has("ipv6_addresses"));
+    draft.replace_if(
+        "ipv6_addresses",
+        draft.config.field("ipv6_addresses").is_wholly_known() && draft.config.has("ipv6_addresses"),
+    );
     // These changes stop the instance, which gives up its public address.
     if draft.updates("instance_type user_data user_data_base64") && draft.prior.has("public_ip") {
         draft.recompute("public_ip public_dns");

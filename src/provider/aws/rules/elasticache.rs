@@ -10,10 +10,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
             Steady("security_group_ids"),
             InPlace("engine_version"),
             Adjust(downgrade),
-            Adjust(|draft| {
-                draft
-                    .replace_if("node_type", draft.text("engine") == "memcached" && draft.field("node_type").is_known())
-            }),
+            Adjust(|draft| draft.replace_if("node_type", draft.text("engine") == "memcached")),
         ],
         "elasticache_replication_group" => &[
             Rewrites("replication_group_id maintenance_window", str::to_lowercase),

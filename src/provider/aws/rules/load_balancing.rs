@@ -186,7 +186,7 @@ fn check_actions(draft: &mut Draft, name: &str) {
     let fault = |(index, action): (usize, &Value)| {
         let (at, kind) = (format!("{name}[{index}]"), action.text("type"));
         let demand = match kind {
-            "forward" if action.has("target_group_arn") || action.has("forward") => return None,
+            "forward" if !action.field("target_group_arn").is_null() || action.has("forward") => return None,
             "forward" => format!(r#"Either "{at}.target_group_arn" or "{at}.forward""#),
             _ => {
                 let block = kind.replace('-', "_");

@@ -1,0 +1,74 @@
+resource "aws_iam_role" "service" {
+  name               = "service"
+  assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "lambda.amazonaws.com" } }] })
+}
+
+resource "aws_s3_bucket" "lake" {
+  bucket = "example-lake"
+}
+
+resource "aws_kinesis_stream" "clicks" {
+  name        = "clicks"
+  shard_count = 1
+}
+
+resource "aws_kinesis_firehose_delivery_stream" "clicks" {
+  name        = "clicks"
+  destination = "extended_s3"
+
+  extended_s3_configuration {
+    role_arn   = aws_iam_role.service.arn
+    bucket_arn = aws_s3_bucket.lake.arn
+  }
+}
+
+resource "aws_elasticache_cluster" "sessions" {
+  cluster_id      = "sessions"
+  engine          = "memcached"
+  node_type       = "cache.t3.micro"
+  num_cache_nodes = 1
+  engine_version  = "1.6.17"
+}
+
+resource "aws_scheduler_schedule" "nightly" {
+  name                = "nightly"
+  schedule_expression = "rate(1 day)"
+
+  flexible_time_window {
+    mode = "OFF"
+  }
+
+  target {
+    arn      = "arn:aws:sqs:us-east-1:123456789012:jobs"
+    role_arn = aws_iam_role.service.arn
+  }
+}
+
+resource "aws_cloudtrail" "main" {
+  name           = "main"
+  s3_bucket_name = aws_s3_bucket.lake.id
+}
+
+resource "aws_glue_catalog_database" "lake" {
+  name = "lake"
+}
+
+resource "aws_codebuild_project" "web" {
+  name         = "web"
+  service_role = "arn:aws:iam::123456789012:role/service-role/build"
+
+  artifacts {
+    type = "NO_ARTIFACTS"
+  }
+
+  environment {
+    compute_type = "BUILD_GENERAL1_SMALL"
+    image        = "aws/codebuild/standard:6.0"
+    type         = "LINUX_CONTAINER"
+  }
+
+  source {
+    type     = "S3"
+    location = "example-lake/web.zip"
+  }
+}

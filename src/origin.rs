@@ -99,7 +99,9 @@ pub enum Making {
 
 /// The table that an [`Origin`] indexes. One run owns one.
 #[derive(Default)]
-pub struct Origins(RefCell<Vec<(Rc<Cause>, Option<Rc<Making>>)>>);
+pub struct Origins(RefCell<Vec<Entry>>);
+
+type Entry = (Rc<Cause>, Option<Rc<Making>>);
 
 impl Origins {
     pub fn add(&self, cause: Cause) -> Origin {

@@ -304,7 +304,7 @@ fn visit_arguments<'v>(
     marks: Marks,
     names: &mut Vec<&'v str>,
     path: &mut Path,
-    visit: &mut dyn FnMut(&[&str], &Path, &Value, Marks),
+    visit: &mut impl FnMut(&[&str], &Path, &Value, Marks),
 ) {
     let is_block = |value: &Value| matches!(value.kind(), Kind::Object(_));
     let marks = marks | block.marks();

@@ -232,8 +232,8 @@ fn joined_vpcs<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
     let shares_groups = survey.all("aws_vpc_security_group_vpc_association").next().is_some();
     let is_bound = |item: &Field| {
         let by_address = |group: Field| group.get("target_type").is("ip") && item.type_name() == "aws_ecs_service";
-        !(shares_groups && item.target("aws_security_group").is_some())
-            && !item.target("aws_lb_target_group").is_some_and(by_address)
+        let is_shared = shares_groups && item.target("aws_security_group").is_some();
+        !(is_shared || item.target("aws_lb_target_group").is_some_and(by_address))
     };
     survey.each(TYPES, |object| {
         let rank = |wanted: Wanted| KINDS.iter().position(|kind| wanted.kinds().any(|taken| taken == *kind));

@@ -19,8 +19,8 @@ struct Decoder<'e, 'a> {
 struct Expanded<'f> {
     blocks: Vec<(Str, Value)>,
     forms: Vec<&'f FormBlock>,
-    /// A `for_each` that is not known, which leaves the number of blocks open.
-    unknown: Option<Value>,
+    /// Each `dynamic` block whose `for_each` is not known, with that value.
+    unknown: Vec<(&'f FormBlock, Value)>,
     marks: Marks,
 }
 
@@ -102,8 +102,16 @@ impl Decoder<'_, '_> {
                 }
             }
         }
-        if let Some(unknown) = expanded.unknown {
+        if let Some((_, unknown)) = expanded.unknown.first().filter(|_| form.schema.blocks.contains_key(name)) {
             return Some(Value::unknown(nested.ty()).with_origin(unknown.first_origin()));
+        }
+        // Where blocks stand in for an attribute, Terraform plans one block with all that it sets unknown.
+        for (block, unknown) in &expanded.unknown {
+            let blank = nested.block.empty_value().map_members(|step, value| match step.name() {
+                Some(name) if block.form.sets(name) => Value::unknown(value.ty()).with_origin(unknown.first_origin()),
+                _ => value.clone(),
+            });
+            expanded.blocks.push((Str::default(), blank));
         }
         let most = if nested.nesting.is_single() { 1 } else { nested.max_items };
         if let Some(extra) = expanded.forms.get(most).filter(|_| most > 0) {
@@ -139,8 +147,7 @@ impl Decoder<'_, '_> {
         }
         if !collection.is_known() {
             block.form.report_all_errors(&mut self.evaluator.diagnostics);
-            expanded.unknown = Some(collection);
-            return;
+            return expanded.unknown.push((block, collection));
         }
         expanded.marks |= collection.marks().only(Marks::MOCKED);
         for (key, value) in iterate(&collection) {

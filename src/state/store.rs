@@ -34,7 +34,16 @@ pub fn is_mock_state_path(path: &Path) -> bool {
 pub(super) fn parse_any(name: &str, bytes: &[u8]) -> Result<State, Diagnostic> {
     let real = State::parse(name, bytes);
     match real.is_err().then(|| serde_json::from_slice(without_mark(bytes))) {
-        Some(Ok(MockFile { simulate_mock_state: VERSION, state })) => State::parse(name, state.to_string().as_bytes()),
+        Some(Ok(MockFile { simulate_mock_state: VERSION, state })) => {
+            // A line and a column would be those of the inner text, not of the file.
+            let damaged = |_| {
+                Diagnostic::error(
+                    "Unsupported state file format",
+                    format!("{name} is damaged. Delete it to start again."),
+                )
+            };
+            State::parse(name, state.to_string().as_bytes()).map_err(damaged)
+        }
         Some(Ok(MockFile { simulate_mock_state: version, .. })) => {
             let detail = format!(
                 "{name} is mock state of version {version}, and this simulate reads {VERSION}. Upgrade simulate, or delete the file."

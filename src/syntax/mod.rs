@@ -29,6 +29,15 @@ pub fn parse_file(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> Bo
             Body::empty(&span)
         });
     }
+    // Terraform sees one line, so that a comment at the top silently hides the whole file.
+    if let Some(at) = source.text().trim_end().find('\r').filter(|_| !source.text().contains('\n')) {
+        let detail =
+            "The lines of this file end in a bare carriage return. Save it again with LF or CRLF line endings.";
+        let mut error = Diagnostic::error("Invalid character", detail).at(&span.part(at, at + 1));
+        error.hides_source = true;
+        diagnostics.push(error);
+        return Body::empty(&span);
+    }
     let mut parser = Parser::new(source.text(), &span);
     let body = parser.file();
     diagnostics.append(&mut parser.diagnostics);

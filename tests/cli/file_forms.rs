@@ -53,3 +53,10 @@ fn utf_16_is_named_as_the_cause() {
         folder.run("plan").fails(&[name, "UTF-8"]);
     }
 }
+
+#[test]
+fn bare_carriage_returns_are_named_as_the_cause() {
+    let folder =
+        Folder::with(&[("main.tf", "variable \"a\" {\n  default = 1\n}\n"), ("terraform.tfvars", "# Set.\ra = 2\r")]);
+    folder.run("plan").fails(&["terraform.tfvars line 1", "carriage return"]);
+}

@@ -30,8 +30,9 @@ fn conditions(checks: &[CheckResult]) -> impl Iterator<Item = Condition<'_>> {
 /// Whether the apply would succeed.
 pub fn apply_and_report(project: &Project, plan: &Plan, context: &Context) -> bool {
     let (terminal, applied) = (context.terminal, project.apply(plan));
-    let endings: FxHashMap<_, _> =
-        conditions(&applied.checks).map(|one| ((one.address, one.span), one.status)).collect();
+    let endings: FxHashMap<_, _> = conditions(&applied.checks)
+        .map(|one| ((one.address, one.span.file(), one.span.start().byte), one.status))
+        .collect();
     let waiting: Vec<_> = conditions(&plan.checks).filter(|one| one.status == CheckStatus::Unknown).collect();
     let heading = match waiting.is_empty() {
         true => "\nNo condition waits for apply.",
@@ -39,7 +40,7 @@ pub fn apply_and_report(project: &Project, plan: &Plan, context: &Context) -> bo
     };
     terminal.say("log", heading, json!({}));
     for Condition { address, kind, span, .. } in waiting {
-        let (status, verdict) = match endings.get(&(address.clone(), span)) {
+        let (status, verdict) = match endings.get(&(address.clone(), span.file(), span.start().byte)) {
             Some(CheckStatus::Pass) => ("pass", "passes"),
             Some(CheckStatus::Fail) => ("fail", "fails"),
             Some(CheckStatus::Error) => ("error", "is an error"),

@@ -53,7 +53,11 @@ fn copy_tree(from: &Path, to: &Path, left_out: &[&str]) {
     fs::create_dir_all(to).unwrap();
     for path in entries(from).iter().filter(|path| !left_out.contains(&name_of(path))) {
         let copy = to.join(name_of(path));
-        if path.is_dir() { copy_tree(path, &copy, left_out) } else { drop(fs::copy(path, copy).unwrap()) }
+        if path.is_dir() {
+            copy_tree(path, &copy, left_out);
+        } else {
+            fs::copy(path, copy).unwrap();
+        }
     }
 }
 

@@ -34,7 +34,6 @@ pub enum Cause {
     },
     /// A string with unknown parts.
     Template {
-        span: Span,
         parts: Vec<Value>,
     },
     /// A collection that was lost because not all of its keys or filters are known. An entry that an unknown filter
@@ -64,7 +63,7 @@ impl Cause {
     pub fn inputs(&self) -> Vec<&Value> {
         match self {
             Cause::Attribute { .. } | Cause::Impure { .. } => Vec::new(),
-            Cause::Template { parts: inputs, .. } | Cause::Derived { inputs, .. } => inputs.iter().collect(),
+            Cause::Template { parts: inputs } | Cause::Derived { inputs, .. } => inputs.iter().collect(),
             Cause::Entries { entries, .. } => {
                 entries.iter().flat_map(|(key, filter)| [key].into_iter().chain(filter)).collect()
             }

@@ -14,12 +14,12 @@ mod settings;
 mod sources;
 mod tree;
 
-pub use address::{Address, parse_provider_reference};
+pub use address::Address;
 pub use call::{ModuleCall, PassedProvider, ProviderConfig, ProviderReference, passed_providers};
 pub use inputs::{Input, Inputs, VariableFlag};
 pub use mocks::{Mock, MockBlock, MockTarget, Mocks};
 pub use module::Module;
-pub use named::{Check, Condition, Output, Variable};
+pub use named::{Condition, Output, Variable};
 pub use refactoring::{Import, Moved};
 pub use resource::{IgnoreChanges, Repeat, Resource};
 pub use settings::locked_versions;

@@ -55,7 +55,6 @@ pub struct Check {
 pub struct Condition {
     pub condition: Expr,
     pub message: Expr,
-    pub span: Span,
 }
 
 impl Condition {
@@ -73,7 +72,7 @@ impl Condition {
                     "A condition that refers to nothing checks nothing.",
                 );
             }
-            Some(Condition { condition, message, span: block.header.clone() })
+            Some(Condition { condition, message })
         };
         blocks.iter().filter_map(decode).collect()
     }

@@ -67,6 +67,6 @@ impl Evaluator<'_> {
         }
         let prefix = if keeps_prefix { &start[..start.floor_char_boundary(LONGEST_PREFIX)] } else { "" };
         let unknown = Unknown::not_null(Type::String).starting_with(prefix).into();
-        self.caused(unknown, || Cause::Template { span: span.clone(), parts }).with_marks(marks)
+        self.caused(unknown, || Cause::Template { parts }).with_marks(marks)
     }
 }

@@ -242,7 +242,7 @@ impl Plan {
         {
             match &*cause {
                 Cause::Attribute { address, wait: Wait::Apply, .. } => {
-                    drop(targets.insert(address.module.qualify(&address.resource)))
+                    targets.insert(address.module.qualify(&address.resource));
                 }
                 Cause::Attribute { address, wait: Wait::DeferredRead, .. } => {
                     let mut upstream =

@@ -74,7 +74,7 @@ pub fn spell(origins: &Origins, value: &Value, depth: usize) -> String {
     };
     let all = |parts: &[Value]| parts.iter().map(|part| spell(origins, part, depth + 1)).collect::<Vec<_>>();
     match &*cause {
-        Cause::Template { parts, .. } => all(parts).concat(),
+        Cause::Template { parts } => all(parts).concat(),
         Cause::Derived { span, inputs } => match (function_name(span), &inputs[..]) {
             (Some("join"), [separator, list]) if list.as_sequence().is_some() => {
                 all(list.elements()).join(&spell(origins, separator, depth + 1))

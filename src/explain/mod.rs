@@ -20,7 +20,7 @@ use serde::Serialize;
 pub use chain::why_unknown;
 pub use fixes::edits_text;
 pub use replacement::{ChangedAttribute, Replacement};
-pub use trace::{Code, Hop, sources_of};
+pub use trace::{Hop, sources_of};
 pub use trial::Trial;
 pub use why::Why;
 

@@ -172,7 +172,7 @@ impl<'s> Field<'s> {
                     Cause::Attribute { wait: Wait::Apply | Wait::DeferredRead, .. } => {
                         Identity::Attribute(unknown.origin?)
                     }
-                    Cause::Template { parts, .. } if depth > 0 => {
+                    Cause::Template { parts } if depth > 0 => {
                         let parts = parts.iter().map(|part| self.holding(part).identity_within(depth - 1));
                         Identity::Template(parts.collect::<Option<_>>()?)
                     }
@@ -209,7 +209,7 @@ impl<'s> Field<'s> {
 
     /// The parts of an unknown template, less the empty ones.
     pub fn template_parts(&self) -> Option<Vec<Field<'s>>> {
-        let Cause::Template { parts, .. } = &*self.survey.revealer.exact_cause(&self.value)? else { return None };
+        let Cause::Template { parts } = &*self.survey.revealer.exact_cause(&self.value)? else { return None };
         Some(parts.iter().filter(|part| part.as_str() != Some("")).map(|part| self.holding(part)).collect())
     }
 

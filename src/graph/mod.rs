@@ -98,8 +98,10 @@ pub struct Graph {
     pub order: Vec<NodeId>,
 }
 
-/// Each kind of item that a module declares, with how many it has.
-fn sections(module: &Module) -> [(fn(usize) -> Item, usize); 7] {
+/// A kind of item, and how many of them a module declares.
+type Section = (fn(usize) -> Item, usize);
+
+fn sections(module: &Module) -> [Section; 7] {
     [
         (Item::Variable, module.variables.len()),
         (Item::Local, module.locals.len()),

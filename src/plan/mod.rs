@@ -47,7 +47,6 @@ pub use scope::{ScopeId, Site, Slot};
 pub use walk::{Status, UnknownExpansion, Walk, tidy};
 
 use crate::addr::{InstanceAddress, ProviderSource};
-use crate::config::Config;
 use crate::diag::Diagnostic;
 use crate::schema::Schema;
 use crate::state::State;
@@ -69,7 +68,6 @@ pub struct Plan {
     pub(crate) unplanned: Vec<String>,
     /// The prior state, with moves applied.
     pub(crate) prior: Rc<State>,
-    pub(crate) config: Rc<Config>,
     pub(crate) is_destroy: bool,
     pub(crate) is_targeted: bool,
     /// Seconds since 1970.

@@ -184,7 +184,6 @@ fn conclude(walk: Walk, options: &PlanOptions) -> Plan {
         guesses,
         unplanned: graph.order.iter().copied().filter(is_unplanned).map(|id| graph.name(id)).collect(),
         prior: walk.request.prior.clone(),
-        config: graph.config.clone(),
         is_destroy: options.destroy,
         is_targeted: !options.targets.is_empty(),
         timestamp: walk.runtime.now,

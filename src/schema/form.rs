@@ -22,7 +22,6 @@ pub struct Form {
 pub struct FormBlock {
     pub name: Str,
     pub label: Str,
-    pub header: Span,
     pub nested: NestedBlock,
     pub dynamic: Option<Dynamic>,
     pub form: Form,
@@ -165,17 +164,10 @@ impl Form {
 
 impl FormBlock {
     fn new(block: &syntax::Block, nested: NestedBlock, errors: &mut Vec<Diagnostic>) -> Option<FormBlock> {
-        let (name, header) = (block.produced_name().clone(), block.header.clone());
+        let name = block.produced_name().clone();
         if &*block.name != "dynamic" {
             let label = block.labels.first().map(|label| label.text.clone()).unwrap_or_default();
-            return Some(FormBlock {
-                name,
-                label,
-                header,
-                form: Form::new(&block.body, &nested.block),
-                nested,
-                dynamic: None,
-            });
+            return Some(FormBlock { name, label, form: Form::new(&block.body, &nested.block), nested, dynamic: None });
         }
         let mut fields = Fields::read(&block.body, &DYNAMIC, errors);
         let iterator = fields.expr("iterator").map_or(Some(name.clone()), |expr| {
@@ -209,7 +201,7 @@ impl FormBlock {
             ),
         }
         let form = Form::new(&contents.first()?.body, &nested.block);
-        Some(FormBlock { name, label: Str::default(), header, nested, dynamic: Some(dynamic), form })
+        Some(FormBlock { name, label: Str::default(), nested, dynamic: Some(dynamic), form })
     }
 }
 

@@ -63,7 +63,7 @@ impl Aftermath<'_> {
     }
 
     fn failure_of(&self, assertion: &Condition) -> Result<Option<Diagnostic>, Vec<Diagnostic>> {
-        let Condition { condition, message, .. } = assertion;
+        let Condition { condition, message } = assertion;
         let (value, text) = (self.evaluate(condition)?, self.evaluate(message)?);
         if text.is_null() || convert(&text, &Type::String).is_err() {
             let detail = format!("error_message is {}, and must be a string.", brief(&text));

@@ -9,6 +9,8 @@ mod legacy;
 mod member;
 pub mod policy;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod upgrade;
 
 use std::rc::Rc;

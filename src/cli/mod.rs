@@ -7,8 +7,11 @@ mod console;
 mod flags;
 mod graph;
 mod init;
+#[cfg(feature = "learn")]
+mod learn;
 mod output;
 mod plan;
+mod provider;
 mod request;
 mod show;
 mod state;
@@ -72,6 +75,9 @@ enum Command {
     State(state::Command),
     /// Check that every module is at hand; no other command needs this first
     Init(init::Arguments),
+    /// Learn a provider from its binary, or list the providers that simulate knows
+    #[command(subcommand)]
+    Provider(provider::Command),
     /// Show the versions of simulate and of the Terraform that it follows
     Version(version::Arguments),
 }
@@ -91,6 +97,7 @@ impl Command {
             Command::Output(arguments) => output::run(arguments, context),
             Command::State(command) => state::run(command, context),
             Command::Init(arguments) => init::run(arguments, context),
+            Command::Provider(command) => provider::run(command, context),
             Command::Version(arguments) => version::run(arguments, context),
         }
     }

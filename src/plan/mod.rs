@@ -107,6 +107,8 @@ pub enum GuessKind {
     NotSimulated,
     /// A provider with no pack: arguments are taken as written, and replacement is not judged.
     NoPack,
+    /// A provider whose pack is of another version than the configuration wants.
+    OtherVersion,
     /// A block whose `count` or `for_each` is unknown to simulate, so that its instances are not in the plan.
     NotJudged,
     /// An instance with an argument that is unknown to simulate, and was taken to be as in state.

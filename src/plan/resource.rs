@@ -41,6 +41,10 @@ impl Walk {
             let source = &slot.address.source;
             self.guess(GuessKind::NoPack, format_args!("{}/{}", source.namespace, source.name));
         }
+        if let Some((pack, false)) = self.program.catalog.pack(&slot.address.source) {
+            let source = &pack.source;
+            self.guess(GuessKind::OtherVersion, format_args!("{}/{} {}", source.namespace, source.name, pack.version));
+        }
         if let Some(given) = self.harness().and_then(|harness| harness.provider(&slot.address)) {
             self.configured[position].get_or_init(|| given);
             return Ok(());

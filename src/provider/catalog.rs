@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::built_in::BuiltIn;
 use super::no_pack::NoPack;
+use super::pack::{self, Pack};
 use super::{Provider, with_pack};
 use crate::addr::ProviderSource;
 use crate::config::{Config, locked_versions};
@@ -42,15 +44,33 @@ impl Catalog {
         }
     }
 
+    fn wish(&self, source: &ProviderSource) -> (Constraints, Option<&Version>) {
+        let locked = self.locked.iter().find(|(locked, _)| locked == source).map(|(_, version)| version);
+        (self.wanted.get(source).cloned().unwrap_or_default(), locked)
+    }
+
+    /// The pack that a provider gets, and whether it has a version that the configuration wants.
+    pub fn pack(&self, source: &ProviderSource) -> Option<(Arc<Pack>, bool)> {
+        let (wanted, locked) = self.wish(source);
+        let pack = pack::select(source, &wanted, locked, &*self.host).ok()??;
+        Some((pack.clone(), pack.satisfies(&wanted, locked)))
+    }
+
+    /// The providers that have been opened, in order.
+    #[cfg(feature = "cli")]
+    pub fn opened(&self) -> std::collections::BTreeSet<ProviderSource> {
+        self.opened.borrow().keys().cloned().collect()
+    }
+
     /// The provider, not yet configured.
     pub fn open(&self, source: &ProviderSource) -> Result<Rc<dyn Provider>, Diagnostic> {
         if let Some(provider) = self.opened.borrow().get(source) {
             return Ok(provider.clone());
         }
-        let locked = self.locked.iter().find(|(locked, _)| locked == source).map(|(_, version)| version);
+        let (wanted, locked) = self.wish(source);
         let provider: Rc<dyn Provider> = match source.is_built_in() {
             true => Rc::new(BuiltIn),
-            false => with_pack(source, &self.wanted.get(source).cloned().unwrap_or_default(), locked, &*self.host)
+            false => with_pack(source, &wanted, locked, &*self.host)
                 .map_err(|cause| Diagnostic::error("Failed to load provider pack", cause))?
                 .unwrap_or_else(|| Rc::new(NoPack)),
         };

@@ -8,6 +8,8 @@ mod built_in;
 mod catalog;
 mod checksum;
 pub mod functions;
+#[cfg(feature = "learn")]
+pub mod learn;
 pub mod mock;
 mod moment;
 mod no_pack;

@@ -37,6 +37,10 @@ fn wording(kind: GuessKind) -> (&'static str, &'static str) {
             "Arguments are taken as written, and replacement is not judged, for",
             "Teach simulate the provider with `simulate provider learn BINARY`.",
         ),
+        GuessKind::OtherVersion => (
+            "The provider version that is asked for has no pack, so the plan follows",
+            "Teach simulate your version with `simulate provider learn BINARY`.",
+        ),
         GuessKind::NotJudged => (
             "The plan leaves out the instances of",
             "Their count or for_each needs a value that simulate lacks. Give it in a *.tfmock.hcl file.",

@@ -82,8 +82,6 @@ pub struct Facts {
 
     /// What validation asks of the value.
     pub demands: Vec<Demand>,
-    /// The warning for setting a deprecated member.
-    pub deprecation: Option<super::checks::Message>,
 
     /// About the members of a block, of an attribute of nested type, or of a legacy list or set of objects.
     #[serde(skip)]

@@ -6,6 +6,8 @@ mod file;
 mod flaw;
 mod record;
 mod select;
+#[cfg(all(test, feature = "learn"))]
+mod tests;
 mod validate;
 
 #[cfg(feature = "learn")]
@@ -15,4 +17,8 @@ pub use file::Pack;
 #[cfg(feature = "learn")]
 pub use flaw::Flaw;
 pub use select::select;
+#[cfg(feature = "cli")]
+pub use select::{Available, available};
+#[cfg(feature = "learn")]
+pub use select::{project_folder, user_folder};
 pub use validate::validate;

@@ -148,6 +148,7 @@ fn guess_json(guess: &Guess) -> Json {
         GuessKind::DataFromState => "data_from_state",
         GuessKind::NotSimulated => "not_simulated",
         GuessKind::NoPack => "no_pack",
+        GuessKind::OtherVersion => "other_version",
         GuessKind::NotJudged => "not_judged",
         GuessKind::AssumedUnchanged => "assumed_unchanged",
         GuessKind::ImportNotRead => "import_not_read",

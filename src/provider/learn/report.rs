@@ -1,0 +1,53 @@
+//! What could not be learned.
+
+use std::fmt;
+
+const GAPS_SHOWN: usize = 5;
+
+pub struct Report {
+    /// One for each resource type.
+    pub types: Vec<TypeReport>,
+    /// Why the provider refused its configuration, if it did.
+    pub unconfigured: Option<String>,
+    pub refused_requests: usize,
+}
+
+pub struct TypeReport {
+    pub type_name: String,
+    pub gaps: Vec<Gap>,
+}
+
+/// A member of which it is not known whether it forces replacement.
+pub struct Gap {
+    /// Empty if it concerns the type as a whole.
+    pub member: String,
+    pub is_top_level_argument: bool,
+    pub reason: String,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for TypeReport { type_name, gaps } in self.types.iter().filter(|report| !report.gaps.is_empty()) {
+            writeln!(f, "Not learned in {type_name}:")?;
+            for Gap { member, reason, .. } in gaps.iter().take(GAPS_SHOWN) {
+                writeln!(f, "  {member}{}{reason}", if member.is_empty() { "" } else { ": " })?;
+            }
+            if gaps.len() > GAPS_SHOWN {
+                writeln!(f, "  and {} more", gaps.len() - GAPS_SHOWN)?;
+            }
+        }
+        if let Some(reason) = &self.unconfigured {
+            writeln!(f, "The provider was probed unconfigured; -hints can give it a configuration. It said: {reason}")?;
+        }
+        let without = |is_counted: fn(&Gap) -> bool| {
+            self.types.iter().filter(|report| !report.gaps.iter().any(is_counted)).count()
+        };
+        let (top, all) = (without(|gap| gap.is_top_level_argument), without(|_| true));
+        writeln!(
+            f,
+            "Resource types: {}; every top-level argument judged in {top}, and every block too in {all}.",
+            self.types.len()
+        )?;
+        write!(f, "Network requests refused: {}.", self.refused_requests)
+    }
+}

@@ -201,6 +201,10 @@ impl ProviderSource {
             ref parts if !parts.iter().all(|part| is_part(part)) => return None,
             [name] => (Self::DEFAULT_HOST, "hashicorp", name),
             [namespace, name] => (Self::DEFAULT_HOST, namespace, name),
+            // Terraform 0.13 wrote a hyphen for a namespace that was never stated.
+            [Self::DEFAULT_HOST, "-", name] => (Self::DEFAULT_HOST, "hashicorp", name),
+            // OpenTofu's registry serves the same providers under its own name.
+            ["registry.opentofu.org", namespace, name] => (Self::DEFAULT_HOST, namespace, name),
             [host, namespace, name] => (host, namespace, name),
             _ => return None,
         };

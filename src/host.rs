@@ -70,6 +70,13 @@ impl SystemHost {
         })
     }
 
+    /// The host that a run started in `directory`, a path from this one's root, would have.
+    #[cfg(feature = "cli")]
+    pub(crate) fn started_in(&self, directory: &Path) -> SystemHost {
+        let root = clean_path(&self.root.join(directory));
+        SystemHost { working_directory: root.clone(), root, ..self.clone() }
+    }
+
     /// The same host, with a clock that stands at `now`, in seconds since 1970.
     #[must_use]
     pub fn at_time(self, now: i64) -> SystemHost {

@@ -32,6 +32,11 @@ pub enum Cause {
         span: Span,
         function: Str,
     },
+    /// An unset variable or a module that is not installed, in a partial plan.
+    LeftOut {
+        span: Span,
+        name: String,
+    },
     /// A string with unknown parts.
     Template {
         parts: Vec<Value>,
@@ -55,14 +60,20 @@ impl Cause {
         match self {
             Cause::Attribute { address, path, .. } => Some(format!("{address}{path}")),
             Cause::Impure { function, .. } => Some(format!("{function}()")),
+            Cause::LeftOut { name, .. } => Some(name.clone()),
             _ => None,
         }
+    }
+
+    /// Whether Terraform may know what this stands for.
+    pub fn is_not_simulated(&self) -> bool {
+        matches!(self, Cause::Attribute { wait: Wait::NotSimulated, .. } | Cause::LeftOut { .. })
     }
 
     /// The values that this unknown was made from. Those that are known played a part too.
     pub fn inputs(&self) -> Vec<&Value> {
         match self {
-            Cause::Attribute { .. } | Cause::Impure { .. } => Vec::new(),
+            Cause::Attribute { .. } | Cause::Impure { .. } | Cause::LeftOut { .. } => Vec::new(),
             Cause::Template { parts: inputs } | Cause::Derived { inputs, .. } => inputs.iter().collect(),
             Cause::Entries { entries, .. } => {
                 entries.iter().flat_map(|(key, filter)| [key].into_iter().chain(filter)).collect()
@@ -141,7 +152,9 @@ impl Origins {
     /// The attributes and function calls that the unknowns in `value` wait for.
     pub fn roots(&self, value: &Value) -> Vec<(Origin, Rc<Cause>)> {
         let mut ancestry = self.ancestry(value);
-        ancestry.retain(|(_, cause)| matches!(**cause, Cause::Attribute { .. } | Cause::Impure { .. }));
+        ancestry.retain(|(_, cause)| {
+            matches!(**cause, Cause::Attribute { .. } | Cause::Impure { .. } | Cause::LeftOut { .. })
+        });
         ancestry
     }
 
@@ -153,8 +166,12 @@ impl Origins {
     /// Whether `value` is unknown only to simulate, so that Terraform may know it.
     pub fn is_unknown_only_to_simulate(&self, value: &Value) -> bool {
         let roots = self.roots(value);
-        !roots.is_empty()
-            && roots.iter().all(|(_, cause)| matches!(**cause, Cause::Attribute { wait: Wait::NotSimulated, .. }))
+        !roots.is_empty() && roots.iter().all(|(_, cause)| cause.is_not_simulated())
+    }
+
+    /// Whether something that only simulate lacks has a part in `value`. With it, the rest might not matter.
+    pub fn may_be_known_to_terraform(&self, value: &Value) -> bool {
+        self.roots(value).iter().any(|(_, cause)| cause.is_not_simulated())
     }
 }
 

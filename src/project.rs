@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use simulate_value::Value;
 
-use crate::config::{Config, Input, Inputs, Mocks, VariableFlag};
+use crate::config::{Config, Input, Inputs, Leniency, Mocks, VariableFlag};
 use crate::diag::{Diagnostic, Source, did_you_mean, has_errors};
 use crate::explain::{self, Trial};
 use crate::foresight;
@@ -27,6 +27,16 @@ pub struct LoadOptions {
     pub mock_files: Vec<PathBuf>,
     /// The value of `terraform.workspace`, if not `default`.
     pub workspace: Option<String>,
+    /// `-partial`: unset variables and modules that are not installed are unknown to simulate, and no error.
+    pub partial: bool,
+    /// `-terraform-version`: the release that `required_version` is checked against.
+    pub terraform_version: Option<String>,
+}
+
+impl LoadOptions {
+    pub(crate) fn leniency(&self) -> Leniency<'_> {
+        Leniency { may_be_empty: false, is_partial: self.partial, terraform_version: self.terraform_version.as_deref() }
+    }
 }
 
 /// A root module with all that it calls, its variables and its mocks. Cheap to clone.
@@ -51,7 +61,8 @@ impl Project {
         let mut diagnostics = Vec::new();
         let inputs = Inputs::gather(&*host, &options.variables, &mut diagnostics);
         let mocks = Mocks::gather(&host, &options.mock_files, &mut diagnostics);
-        let Some(config) = Config::load(&host, Path::new("."), &inputs, may_be_empty, &mut diagnostics) else {
+        let leniency = Leniency { may_be_empty, ..options.leniency() };
+        let Some(config) = Config::load(&host, Path::new("."), &inputs, leniency, &mut diagnostics) else {
             return Err(diagnostics);
         };
         let catalog = Catalog::new(&host, &config, &mut diagnostics);

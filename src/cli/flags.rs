@@ -10,6 +10,7 @@ use crate::config::VariableFlag;
 use crate::diag::Diagnostic;
 use crate::earlier::Earlier;
 use crate::state::Workspace;
+use crate::version::Version;
 use crate::{LoadOptions, PlanOptions};
 
 /// The inputs of a configuration.
@@ -20,6 +21,12 @@ pub struct InputFlags {
     /// Take answers for data sources from this .tfmock.hcl file; may be repeated
     #[arg(long, value_name = "FILE")]
     mocks: Vec<PathBuf>,
+    /// Take unset variables and modules that are not installed as unknown, and list them
+    #[arg(long)]
+    partial: bool,
+    /// Check required_version against this release; the answers stay the same
+    #[arg(long, value_name = "VERSION", value_parser = |text: &str| Version::parse(text).ok_or("not a version"))]
+    terraform_version: Option<Version>,
 }
 
 #[derive(Args, Default)]
@@ -77,7 +84,13 @@ impl InputFlags {
     pub fn request(self, state: StateFlag, context: &Context) -> Outcome<Request> {
         let request = state.request(context)?;
         Ok(Request {
-            load: LoadOptions { variables: self.variables.0, mock_files: self.mocks, ..request.load },
+            load: LoadOptions {
+                variables: self.variables.0,
+                mock_files: self.mocks,
+                partial: self.partial,
+                terraform_version: self.terraform_version.as_ref().map(Version::to_string),
+                ..request.load
+            },
             ..request
         })
     }

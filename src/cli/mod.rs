@@ -9,7 +9,9 @@ mod graph;
 mod init;
 mod output;
 mod plan;
+mod recursive;
 mod request;
+mod roots;
 mod show;
 mod state;
 mod terminal;
@@ -18,6 +20,7 @@ mod validate;
 mod version;
 mod watch;
 mod why;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -70,6 +73,9 @@ enum Command {
     /// Look at the state, or edit mock state
     #[command(subcommand)]
     State(state::Command),
+    /// List the workspaces, or choose one for simulate alone
+    #[command(subcommand)]
+    Workspace(workspace::Command),
     /// Check that every module is at hand; no other command needs this first
     Init(init::Arguments),
     /// Show the versions of simulate and of the Terraform that it follows
@@ -90,6 +96,7 @@ impl Command {
             Command::Destroy(arguments) => apply::destroy(arguments, context),
             Command::Output(arguments) => output::run(arguments, context),
             Command::State(command) => state::run(command, context),
+            Command::Workspace(command) => workspace::run(command, context),
             Command::Init(arguments) => init::run(arguments, context),
             Command::Version(arguments) => version::run(arguments, context),
         }

@@ -42,6 +42,12 @@ pub struct Arguments {
     /// Write the suggested moved blocks to this new file
     #[arg(long, value_name = "FILE")]
     generate_moved_out: Option<PathBuf>,
+    /// Write a stub for each guessed answer that is used to this new .tfmock.hcl file
+    #[arg(long, value_name = "FILE")]
+    generate_mocks_out: Option<PathBuf>,
+    /// Plan every root module in and below this folder, and print one table
+    #[arg(long, conflicts_with_all = ["json", "format", "out", "state", "assume_apply", "generate_moved_out", "generate_mocks_out"])]
+    recursive: bool,
     /// Save the plan, for show and apply
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -64,6 +70,10 @@ pub fn run(arguments: Arguments, context: &Context) -> Outcome {
         context.terminal.begin_events(context.host.now());
     }
     let request = arguments.flags.request(context)?;
+    if arguments.recursive {
+        let amend = |_: &mut Plan| ();
+        return super::recursive::plan(&request, amend, arguments.detailed_exitcode, context);
+    }
     arguments.out.as_deref().map(check_destination).transpose()?;
     let is_sarif = arguments.format == Format::Sarif;
     if is_sarif && (arguments.assume_apply || arguments.generate_moved_out.is_some()) {
@@ -88,7 +98,11 @@ pub fn run(arguments: Arguments, context: &Context) -> Outcome {
         Format::Sarif => print_sarif(plan.diagnostics()),
     }
     if let Some(path) = &arguments.generate_moved_out {
-        write_moved_blocks(&plan, path, context)?;
+        let blocks = Some(plan.explanations.moved_blocks()).filter(|blocks| !blocks.is_empty());
+        write_generated("moved block", blocks, path, context)?;
+    }
+    if let Some(path) = &arguments.generate_mocks_out {
+        write_generated("mock", plan.mock_stubs(), path, context)?;
     }
     if plan.diagnostics().iter().any(Diagnostic::is_error) {
         return Ok(ExitCode::FAILURE);
@@ -117,12 +131,12 @@ pub fn print(plan: &Plan, opened: &Opened, context: &Context) {
     }
 }
 
-fn write_moved_blocks(plan: &Plan, path: &Path, context: &Context) -> Outcome<()> {
-    let (blocks, name) = (plan.explanations.moved_blocks(), path.display());
-    if blocks.is_empty() {
-        context.terminal.say("log", &format!("\nNo moved block would help, so {name} was not written."), json!({}));
+fn write_generated(noun: &str, blocks: Option<String>, path: &Path, context: &Context) -> Outcome<()> {
+    let name = path.display();
+    let Some(blocks) = blocks else {
+        context.terminal.say("log", &format!("\nNo {noun} would help, so {name} was not written."), json!({}));
         return Ok(());
-    }
+    };
     if path.exists() {
         return Err(Diagnostic::error(
             "Target generated file already exists",
@@ -131,8 +145,8 @@ fn write_moved_blocks(plan: &Plan, path: &Path, context: &Context) -> Outcome<()
         .into());
     }
     write_atomically(path, blocks.as_bytes())
-        .map_err(|error| Diagnostic::error("Failed to write moved blocks", format!("{name}: {error}.")))?;
-    context.terminal.say("log", &format!("\nWrote the moved blocks to: {name}"), json!({}));
+        .map_err(|error| Diagnostic::error(format!("Failed to write {noun}s"), format!("{name}: {error}.")))?;
+    context.terminal.say("log", &format!("\nWrote the {noun}s to: {name}"), json!({}));
     Ok(())
 }
 

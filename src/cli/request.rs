@@ -3,12 +3,14 @@
 use std::io::Read;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Outcome};
 use crate::diag::Diagnostic;
 use crate::earlier::Earlier;
+use crate::host::Host;
 use crate::plan::{Guess, GuessKind, Plan};
 use crate::state::{Prior, StateOrigin, Workspace};
 use crate::{LoadOptions, PlanOptions, Project};
@@ -35,24 +37,26 @@ impl Request {
 
     /// A folder with no configuration is an error, except when destroying.
     pub fn open(&self, context: &Context) -> Outcome<Opened> {
-        if self.plan.destroy {
-            return self.open_or_empty(context);
-        }
-        self.with_prior(Project::load(context.host.clone(), &self.load)?, context)
+        self.open_at(context.host.clone())
+    }
+
+    pub fn open_at(&self, host: Rc<dyn Host>) -> Outcome<Opened> {
+        let load = if self.plan.destroy { Project::load_or_empty } else { Project::load };
+        self.with_prior(load(host.clone(), &self.load)?, host)
     }
 
     pub fn open_or_empty(&self, context: &Context) -> Outcome<Opened> {
-        self.with_prior(Project::load_or_empty(context.host.clone(), &self.load)?, context)
+        self.with_prior(Project::load_or_empty(context.host.clone(), &self.load)?, context.host.clone())
     }
 
-    fn with_prior(&self, project: Project, context: &Context) -> Outcome<Opened> {
+    fn with_prior(&self, project: Project, host: Rc<dyn Host>) -> Outcome<Opened> {
         let prior = match (&self.earlier, &self.state) {
-            (Some(earlier), _) => earlier.mock_apply(context.host.clone(), &self.load, &project)?,
+            (Some(earlier), _) => earlier.mock_apply(host, &self.load, &project)?,
             (None, Some(path)) => {
                 let (name, bytes) = read_input(path, "Failed to read state file")?;
                 Prior::from_file(name, &bytes)?
             }
-            (None, None) => Prior::find(&*context.host, &self.workspace()?, project.config().root())?,
+            (None, None) => Prior::find(&*host, &self.workspace()?, project.config().root())?,
         };
         Ok(Opened { project: ManuallyDrop::new(project), prior: ManuallyDrop::new(prior) })
     }

@@ -13,12 +13,19 @@ pub struct Arguments {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// Check every root module in and below this folder
+    #[arg(long, conflicts_with = "json")]
+    recursive: bool,
     #[arg(long, hide = true)]
     no_tests: bool,
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> Outcome {
-    let options = arguments.inputs.request(StateFlag::default(), context)?.load;
+    let request = arguments.inputs.request(StateFlag::default(), context)?;
+    if arguments.recursive {
+        return super::recursive::validate(&request, context);
+    }
+    let options = request.load;
     let diagnostics =
         Project::load(context.host.clone(), &options).map_or_else(|errors| errors, |project| project.validate());
     let (terminal, is_invalid) = (context.terminal, has_errors(&diagnostics));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::diag::{Diagnostic, Source};
-use crate::host::{Host, clean_path};
+use crate::host::{DirectoryEntry, Host, clean_path};
 use crate::schema::fields::{Fields, Shape};
 use crate::syntax::{Block, Body, parse_file};
 
@@ -29,7 +29,22 @@ const FILE: Shape = Shape {
 
 /// The name of a configuration file without its extension. Editors' hidden files do not count.
 fn stem(file_name: &str) -> Option<&str> {
-    file_name.strip_suffix(".tf").or_else(|| file_name.strip_suffix(".tf.json")).filter(|_| !file_name.starts_with('.'))
+    let mut stems =
+        [".tf", ".tf.json", ".tofu", ".tofu.json"].into_iter().filter_map(|end| file_name.strip_suffix(end));
+    stems.next().filter(|_| !file_name.starts_with('.'))
+}
+
+#[cfg(feature = "cli")]
+pub fn is_configuration_file(file_name: &str) -> bool {
+    stem(file_name).is_some()
+}
+
+/// OpenTofu reads `a.tofu` in place of `a.tf`, and `a.tofu.json` in place of `a.tf.json`.
+fn is_superseded(file_name: &str, stem: &str, entries: &[DirectoryEntry]) -> bool {
+    file_name[stem.len()..].strip_prefix(".tf").is_some_and(|rest| {
+        let twin = format!("{stem}.tofu{rest}");
+        entries.binary_search_by(|entry| entry.name.cmp(&twin)).is_ok()
+    })
 }
 
 /// The top-level blocks in `directory`; `None` if it has no configuration file.
@@ -39,8 +54,9 @@ pub fn read_blocks(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> std::io::Result<Option<Vec<Block>>> {
     let (mut blocks, mut overrides, mut has_files) = (Vec::new(), Vec::new(), false);
-    for entry in host.list(directory)?.iter().filter(|entry| !entry.is_directory) {
-        let Some(stem) = stem(&entry.name) else { continue };
+    let entries = host.list(directory)?;
+    for entry in entries.iter().filter(|entry| !entry.is_directory) {
+        let Some(stem) = stem(&entry.name).filter(|stem| !is_superseded(&entry.name, stem, &entries)) else { continue };
         has_files = true;
         let source = Source::read(host, &clean_path(&directory.join(&entry.name)));
         let Ok(source) = source.map_err(|error| diagnostics.push(error)) else { continue };

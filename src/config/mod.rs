@@ -3,11 +3,13 @@
 mod address;
 mod call;
 mod constant;
+mod core_version;
 mod files;
 mod inputs;
 mod mocks;
 mod module;
 mod named;
+mod nearby;
 mod refactoring;
 mod resource;
 mod settings;
@@ -16,15 +18,18 @@ mod tree;
 
 pub use address::Address;
 pub use call::{ModuleCall, PassedProvider, ProviderConfig, ProviderReference, passed_providers};
+#[cfg(feature = "cli")]
+pub use files::is_configuration_file;
 pub use inputs::{Input, Inputs, VariableFlag};
 pub use mocks::{Mock, MockBlock, MockTarget, Mocks};
 pub use module::Module;
 pub use named::{Condition, Output, Variable};
+pub use nearby::unset_variable_advice;
 pub use refactoring::{Import, Moved};
 pub use resource::{IgnoreChanges, Repeat, Resource};
 pub use settings::locked_versions;
-pub use sources::is_local_source;
-pub use tree::{Config, ModuleId, PlacedModule};
+pub use sources::{data_directory, is_local_source};
+pub use tree::{Config, Leniency, ModuleId, PlacedModule};
 
 /// Keeps the order of declaration, and gives each name a position.
 pub type Declarations<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

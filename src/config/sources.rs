@@ -10,6 +10,10 @@ use crate::diag::Diagnostic;
 use crate::host::{Host, clean_path};
 use crate::version::{Constraints, Version};
 
+const NOT_INSTALLED: &str = "Module not installed";
+const SOURCE_CHANGED: &str = "Module source has changed";
+const VERSION_CHANGED: &str = "Module version requirements have changed";
+
 /// What `terraform init` records in `.terraform/modules/modules.json`.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -21,6 +25,8 @@ struct Manifest {
 #[serde(rename_all = "PascalCase")]
 struct Installed {
     key: String,
+    #[serde(default)]
+    source: String,
     version: Option<String>,
     dir: PathBuf,
 }
@@ -36,6 +42,15 @@ pub struct Request<'a> {
 
 pub fn is_local_source(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
+}
+
+/// Where `terraform init` puts what it installs.
+pub fn data_directory(host: &dyn Host) -> PathBuf {
+    host.variable("TF_DATA_DIR").unwrap_or(".terraform".into()).into()
+}
+
+pub fn is_cured_by_installing(error: &Diagnostic) -> bool {
+    [NOT_INSTALLED, SOURCE_CHANGED, VERSION_CHANGED].contains(&&*error.summary)
 }
 
 #[derive(Default)]
@@ -64,21 +79,67 @@ impl ModuleFinder {
             return Err(Diagnostic::error("Invalid module source address", detail).at(&call.source.span));
         }
         let manifest = self.manifest.get_or_init(|| {
-            let bytes = host.read(Path::new(".terraform/modules/modules.json")).unwrap_or_default();
+            let bytes = host.read(&data_directory(host).join("modules/modules.json")).unwrap_or_default();
             serde_json::from_slice(&bytes).unwrap_or_default()
         });
-        let Some(installed) = manifest.modules.iter().find(|installed| installed.key == request.key) else {
-            let detail =
-                format!("{source} is a remote module. Run terraform get once, and simulate will use what it installs.");
-            return Err(Diagnostic::error("Module not installed", detail).at(&call.span));
+        manifest.find(request)
+    }
+}
+
+impl Manifest {
+    fn find(&self, request: &Request) -> Result<PathBuf, Diagnostic> {
+        let Request { call, source, .. } = request;
+        let error = |summary: &str, cause: String, span| {
+            let detail = format!("{cause} Run terraform get, or pass -partial to plan without it.");
+            Err(Diagnostic::error(summary, detail).at(span))
         };
+        let Some(installed) = self.modules.iter().find(|installed| installed.key == request.key) else {
+            return error(NOT_INSTALLED, "This is a remote module.".into(), &call.span);
+        };
+        if !is_same_source(source, &installed.source) {
+            return error(SOURCE_CHANGED, "What is installed came from another source.".into(), &call.source.span);
+        }
         match request.version.as_ref().zip(installed.version.as_deref().and_then(Version::parse)) {
-            Some((wanted, found)) if !wanted.allows(&found) => {
-                let detail =
-                    format!("Version {found} is installed, but {wanted} is wanted. Run terraform get -update.");
-                Err(Diagnostic::error("Module version requirements have changed", detail).at(&call.source.span))
-            }
+            Some((wanted, found)) if !wanted.allows(&found) => error(
+                VERSION_CHANGED,
+                format!("Version {found} is installed, but {wanted} is wanted."),
+                &call.source.span,
+            ),
             _ => Ok(installed.dir.clone()),
+        }
+    }
+}
+
+/// Terraform records a source with its shorthand spelt out, so what that adds is left out of the comparison.
+fn is_same_source(written: &str, recorded: &str) -> bool {
+    const IMPLIED: [&str; 7] = ["", "git", "https", "ssh", "file", "registry.terraform.io", "registry.opentofu.org"];
+    let essence = |source: &str| {
+        let source = source.replace("%2F", "/");
+        let (address, query) = source.split_once('?').unwrap_or((&source, ""));
+        let parts = address.split(['/', ':', '@']).map(|part| part.trim_end_matches(".git").to_lowercase());
+        let reference = query.split('&').find(|parameter| parameter.starts_with("ref=")).map(String::from);
+        (parts.filter(|part| part != "." && !IMPLIED.contains(&&**part)).collect::<Vec<_>>(), reference)
+    };
+    // The shorthand for a bucket is rearranged beyond recognition.
+    let is_bucket = ["s3::", "gcs::"].iter().any(|kind| recorded.starts_with(kind) && !written.starts_with(kind));
+    recorded.is_empty() || is_bucket || essence(written) == essence(recorded)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_same_source;
+
+    #[test]
+    fn a_source_is_recognised_as_terraform_records_it() {
+        for (written, recorded, is_same) in [
+            ("a/b/aws//modules/c", "registry.terraform.io/a/b/aws//modules/c", true),
+            ("github.com/a/b/c?ref=x/y", "git::https://github.com/a/b.git//c?ref=x%2Fy", true),
+            ("git@github.com:a/b.git", "git::ssh://git@github.com/a/b.git", true),
+            ("github.com/a/b?ref=v1.2", "git::https://github.com/a/b.git?ref=v2.1", false),
+            ("a/b/aws//modules/c", "registry.terraform.io/a/b/aws", false),
+            ("a/b/aws", "./b", false),
+        ] {
+            assert_eq!(is_same_source(written, recorded), is_same, "{written}");
         }
     }
 }

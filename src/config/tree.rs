@@ -8,14 +8,13 @@ use simulate_stdlib::Phase;
 use simulate_value::{Marks, Str, Type, convert};
 
 use super::constant::{Caller, ConstantScope};
-use super::sources::{ModuleFinder, Request};
-use super::{Inputs, Module, ModuleCall, files};
-use crate::TERRAFORM_VERSION;
+use super::sources::{ModuleFinder, Request, is_cured_by_installing, is_local_source};
+use super::{Inputs, Module, ModuleCall, core_version, files, nearby};
 use crate::diag::{Diagnostic, has_errors};
 use crate::eval::Runtime;
 use crate::host::Host;
 use crate::syntax::Expr;
-use crate::version::{Constraints, Version};
+use crate::version::Constraints;
 
 const DEEPEST_MODULE: usize = 200;
 const MOST_MODULES: usize = 100_000;
@@ -36,10 +35,25 @@ pub struct PlacedModule {
     pub children: Vec<ModuleId>,
     /// As the call spells it; empty for the root.
     pub source: Str,
+    /// The call's `version`.
+    pub version: Option<Constraints>,
+    /// It is not installed, and stands empty in a partial configuration.
+    pub is_missing: bool,
+}
+
+/// What loading lets pass.
+#[derive(Clone, Copy, Default)]
+pub struct Leniency<'a> {
+    pub may_be_empty: bool,
+    pub is_partial: bool,
+    /// The release that the user says they run.
+    pub terraform_version: Option<&'a str>,
 }
 
 pub struct Config {
     pub modules: Vec<PlacedModule>,
+    /// Whether unset variables and modules that are not installed are unknown to simulate.
+    pub is_partial: bool,
 }
 
 impl PlacedModule {
@@ -55,10 +69,10 @@ impl Config {
         host: &Rc<dyn Host>,
         directory: &Path,
         inputs: &Inputs,
-        may_be_empty: bool,
+        leniency: Leniency,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Config> {
-        Config::load_keyed(host, directory, "", inputs, may_be_empty, diagnostics)
+        Config::load_keyed(host, directory, "", inputs, leniency, diagnostics)
     }
 
     /// The keys of installed modules start with `key_prefix`, as those of a test's own modules do.
@@ -67,14 +81,15 @@ impl Config {
         directory: &Path,
         key_prefix: &str,
         inputs: &Inputs,
-        may_be_empty: bool,
+        leniency: Leniency,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Config> {
         let runtime = Runtime::new(host.clone(), Phase::Validate, None, 0);
         let (decoded, finder, modules) = Default::default();
-        let mut loader = Loader { runtime: &runtime, key_prefix, decoded, finder, modules, diagnostics: Vec::new() };
+        let mut loader =
+            Loader { runtime: &runtime, key_prefix, leniency, decoded, finder, modules, diagnostics: Vec::new() };
         match loader.module(directory) {
-            Ok((module, has_files)) if has_files || may_be_empty => {
+            Ok((module, has_files)) if has_files || leniency.may_be_empty => {
                 let root = PlacedModule {
                     module,
                     directory: directory.into(),
@@ -82,16 +97,12 @@ impl Config {
                     parent: None,
                     children: Vec::new(),
                     source: "".into(),
+                    version: None,
+                    is_missing: false,
                 };
                 loader.place(root, Caller::User(inputs));
             }
-            Ok(_) => {
-                let detail = format!(
-                    "There is no .tf file in {}. Change to a module's folder, or pass -chdir.",
-                    host.root().display()
-                );
-                loader.diagnostics.push(Diagnostic::error("No configuration files", detail));
-            }
+            Ok(_) => loader.diagnostics.push(nearby::no_configuration(&**host)),
             Err(error) => loader.diagnostics.push(Diagnostic::error(
                 "Failed to read module directory",
                 format!("{}: {error}.", directory.display()),
@@ -99,7 +110,7 @@ impl Config {
         }
         let failed = has_errors(&loader.diagnostics);
         diagnostics.append(&mut loader.diagnostics);
-        (!failed).then_some(Config { modules: loader.modules })
+        (!failed).then_some(Config { modules: loader.modules, is_partial: leniency.is_partial })
     }
 
     pub fn root(&self) -> &Module {
@@ -113,6 +124,12 @@ impl Config {
         })
     }
 
+    /// Whether the calls named `path` lead to or through a module that is not installed.
+    pub fn is_left_out<'a>(&self, path: impl Iterator<Item = &'a Str>) -> bool {
+        let step = |id: &mut ModuleId, name| self.descend(*id, std::iter::once(name)).inspect(|child| *id = *child);
+        self.is_partial && path.scan(0, step).any(|id| self.modules[id].is_missing)
+    }
+
     /// The block that calls a module; `None` for the root.
     pub fn call_of(&self, id: ModuleId) -> Option<&ModuleCall> {
         self.modules[id].parent.map(|(parent, call)| &self.modules[parent].module.calls[call])
@@ -122,6 +139,7 @@ impl Config {
 struct Loader<'a> {
     runtime: &'a Runtime,
     key_prefix: &'a str,
+    leniency: Leniency<'a>,
     decoded: FxHashMap<PathBuf, (Rc<Module>, bool)>,
     finder: ModuleFinder,
     modules: Vec<PlacedModule>,
@@ -137,11 +155,8 @@ impl Loader<'_> {
         let blocks = files::read_blocks(&*self.runtime.host, directory, &mut self.diagnostics)?;
         let module = Module::decode(blocks.as_deref().unwrap_or_default(), &mut self.diagnostics);
         for (wanted, span) in &module.settings.required_versions {
-            if Version::parse(TERRAFORM_VERSION).is_some_and(|ours| !wanted.allows(&ours)) {
-                let detail =
-                    format!("simulate answers as Terraform {TERRAFORM_VERSION} does, and this module wants {wanted}.");
-                self.diagnostics.push(Diagnostic::error("Unsupported Terraform Core version", detail).at(span));
-            }
+            self.diagnostics
+                .extend(core_version::check(wanted, self.leniency, &*self.runtime.host).map(|fault| fault.at(span)));
         }
         Ok(self.decoded.entry(directory.into()).or_insert((Rc::new(module), blocks.is_some())).clone())
     }
@@ -198,15 +213,20 @@ impl Loader<'_> {
             source: &source,
             version,
         };
-        let directory = self.finder.find(&*self.runtime.host, &request)?;
-        let (module, _) = self.module(&directory).map_err(|error| {
-            Diagnostic::error(
-                "Module not installed",
-                format!("The folder {} cannot be read: {error}.", directory.display()),
-            )
-            .at(&call.span)
-        })?;
-        Ok(PlacedModule { module, directory, path, parent: Some((parent, position)), children: Vec::new(), source })
+        let found = self.finder.find(&*self.runtime.host, &request).and_then(|directory| {
+            let (module, _) = self.module(&directory).map_err(|error| {
+                let detail = format!("The folder {} cannot be read: {error}.", directory.display());
+                Diagnostic::error("Module not installed", detail).at(&call.span)
+            })?;
+            Ok((module, directory))
+        });
+        let is_missing = found.as_ref().is_err_and(is_cured_by_installing) && !is_local_source(&source);
+        let (module, directory) = match found {
+            Err(_) if is_missing && self.leniency.is_partial => Default::default(),
+            found => found?,
+        };
+        let (parent, version) = (Some((parent, position)), request.version);
+        Ok(PlacedModule { module, directory, path, parent, children: Vec::new(), source, version, is_missing })
     }
 }
 

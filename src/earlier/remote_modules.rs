@@ -14,8 +14,11 @@ pub fn differing(earlier: &Config, present: &Config) -> Vec<Diagnostic> {
     };
     let check = |id: ModuleId| {
         let (placed, call) = (&earlier.modules[id], earlier.call_of(id)?);
-        let is_same =
-            || present.descend(0, placed.path.iter()).is_some_and(|twin| wanted(present, twin) == wanted(earlier, id));
+        let is_same = || {
+            present
+                .descend(0, placed.path.iter())
+                .is_some_and(|twin| present.modules[twin].is_missing || wanted(present, twin) == wanted(earlier, id))
+        };
         let detail =
             format!("The two sides do not call module.{} with the same source and version. {ADVICE}", call.name);
         (!is_local_source(&placed.source) && !is_same()).then(|| Diagnostic::unsupported(detail).at(&call.span))
@@ -25,7 +28,10 @@ pub fn differing(earlier: &Config, present: &Config) -> Vec<Diagnostic> {
 
 /// The usual advice for these errors, to install the module here, would be wrong.
 pub fn reword(error: &mut Diagnostic) {
-    if matches!(&*error.summary, "Module not installed" | "Module version requirements have changed") {
+    if matches!(
+        &*error.summary,
+        "Module not installed" | "Module source has changed" | "Module version requirements have changed"
+    ) {
         error.detail = format!("The version of this module that is wanted here is not at hand. {ADVICE}");
     }
 }

@@ -152,7 +152,7 @@ fn root_span(walk: &Walk, cause: &Cause) -> Option<Span> {
         Cause::Attribute { address, .. } => {
             walk.graph().resource(walk.graph().find_resource(&(&**address).into())?).map(|r| r.span.clone())
         }
-        Cause::Impure { span, .. } => Some(span.clone()),
+        Cause::Impure { span, .. } | Cause::LeftOut { span, .. } => Some(span.clone()),
         _ => None,
     }
 }
@@ -211,6 +211,9 @@ fn note_provider_rules(walk: &Walk, trail: &mut Trail) {
 type Further<'w> = Option<(Code<'w>, Value, Origin)>;
 
 fn ending<'w>(walk: &'w Walk, cause: &Cause, deferring: &mut Vec<Expr>) -> (String, Further<'w>) {
+    if let Cause::LeftOut { .. } = cause {
+        return ("which -partial leaves out".into(), None);
+    }
     let Cause::Attribute { address, wait, .. } = cause else {
         return ("which gives a new result at apply".into(), None);
     };

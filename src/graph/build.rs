@@ -50,7 +50,13 @@ impl Graph {
         }
         graph.check_passed_providers(&mut errors);
         for (id, placed) in config.modules.iter().enumerate() {
-            errors.extend(config.call_of(id).into_iter().flat_map(|call| check_call(call, &graph, id)));
+            errors.extend(
+                config
+                    .call_of(id)
+                    .into_iter()
+                    .filter(|_| !placed.is_missing)
+                    .flat_map(|call| check_call(call, &graph, id)),
+            );
             for (position, resource) in placed.module.resources.values().enumerate() {
                 if errors.is_empty() {
                     errors.extend(graph.bind(catalog, graph.id(id, Item::Resource(position)), resource).err());
@@ -109,6 +115,9 @@ impl Graph {
     fn check_imports(&mut self, errors: &mut Vec<Diagnostic>) {
         let config = self.config.clone();
         for import in config.root().imports.iter().filter(|import| self.find_resource(&import.block).is_none()) {
+            if config.is_left_out(import.block.modules.iter().map(|(name, _)| name)) {
+                continue;
+            }
             let detail =
                 format!("There is no resource block for {}. Write one before importing into it.", import.block);
             errors

@@ -72,6 +72,8 @@ pub struct Binding {
     pub schema: Arc<Schema>,
     pub form: Form,
     pub has_pack: bool,
+    /// Whether its objects may have attributes that the schema lacks.
+    pub is_open: std::cell::Cell<bool>,
     /// What state records as the block's dependencies, worked out on first use.
     pub dependencies: OnceCell<Vec<String>>,
 }
@@ -85,6 +87,7 @@ pub struct ProviderSlot {
     pub form: Option<Form>,
     /// Whether any resource uses it. One that none uses is never configured.
     pub is_used: bool,
+    pub other_version: Option<crate::provider::OtherVersion>,
 }
 
 pub struct Graph {

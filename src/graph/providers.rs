@@ -60,12 +60,16 @@ impl Graph {
         body: Option<&Body>,
     ) -> Result<usize, Diagnostic> {
         let (unconfigured, position) = (catalog.open(&source)?, self.providers.len());
-        let form = body.map(|body| {
+        let mut form = body.map(|body| {
             unconfigured.config_schema().map_or_else(|| Form::inferred(body), |schema| Form::new(body, &schema))
         });
+        let other_version = catalog.other_version(&source);
+        if let Some((form, other)) = form.as_mut().zip(other_version.as_ref()) {
+            form.amend_errors(&mut |error| *error = other.excuse(error.clone(), "it is ignored"));
+        }
         let address = ProviderAddress { module: self.config.modules[module].path.clone(), source, alias };
         let node = self.add_node(module, Item::Provider(position));
-        self.providers.push(ProviderSlot { address, node, unconfigured, form, is_used: false });
+        self.providers.push(ProviderSlot { address, node, unconfigured, form, other_version, is_used: false });
         Ok(position)
     }
 
@@ -118,7 +122,7 @@ impl Graph {
                 }
             }
             let caller = self.module(self.config.modules[id].parent.map_or(0, |(parent, _)| parent));
-            for passed in &call.providers {
+            for passed in call.providers.iter().filter(|_| !self.config.modules[id].is_missing) {
                 let (wanted, given) =
                     (module.provider_source(&passed.in_child.name), caller.provider_source(&passed.in_parent.name));
                 if wanted != given {
@@ -145,39 +149,58 @@ impl Graph {
         self.providers[position].is_used = true;
         let slot = &self.providers[position];
         let (mode, type_name) = (resource.name.mode, &resource.name.type_name);
-        let binding = match slot.unconfigured.schema(mode, type_name) {
-            Some(schema) => Binding {
+        let mut misfits = Vec::new();
+        let mut packed =
+            slot.unconfigured.schema(mode, type_name).map(|schema| (Form::new(&resource.body, &schema.block), schema));
+        if let Some(other) = &slot.other_version {
+            let mut excuse = |error| {
+                misfits.push(other.excuse(error, "this block is taken as written, and replacement is not judged"))
+            };
+            match &mut packed {
+                Some((form, _)) => form.amend_errors(&mut |error| excuse(error.clone())),
+                None => excuse(invalid_type(slot, resource)),
+            }
+        }
+        let binding = match packed.filter(|_| misfits.is_empty()) {
+            Some((form, schema)) => Binding {
                 provider: position,
-                form: Form::new(&resource.body, &schema.block),
+                form,
                 schema,
                 has_pack: true,
+                is_open: false.into(),
                 dependencies: Default::default(),
             },
-            None if slot.unconfigured.config_schema().is_none() => {
+            None if slot.unconfigured.config_schema().is_none() || !misfits.is_empty() => {
                 let form = Form::inferred(&resource.body);
                 Binding {
                     provider: position,
                     schema: Arc::new(Schema { version: 0, block: form.schema.clone() }),
                     form,
                     has_pack: false,
+                    is_open: true.into(),
                     dependencies: Default::default(),
                 }
             }
             None => {
-                let kind = match mode {
-                    Mode::Managed => "resource type",
-                    Mode::Data => "data source",
-                    Mode::Ephemeral => "ephemeral resource",
-                };
-                let hint = did_you_mean(type_name, slot.unconfigured.type_names(mode));
-                let detail = format!("The provider {} has no {kind} {type_name:?}.{hint}", slot.address.source.name);
-                self.node_mut(id)
-                    .problems
-                    .push(Diagnostic::error(format!("Invalid {kind}"), detail).at(&resource.span));
+                let error = invalid_type(slot, resource);
+                self.node_mut(id).problems.push(error);
                 return Ok(());
             }
         };
+        self.node_mut(id).problems.append(&mut misfits);
         self.node_mut(id).binding = Some(Box::new(binding));
         Ok(())
     }
+}
+
+fn invalid_type(slot: &ProviderSlot, resource: &Resource) -> Diagnostic {
+    let (mode, type_name) = (resource.name.mode, &resource.name.type_name);
+    let kind = match mode {
+        Mode::Managed => "resource type",
+        Mode::Data => "data source",
+        Mode::Ephemeral => "ephemeral resource",
+    };
+    let hint = did_you_mean(type_name, slot.unconfigured.type_names(mode));
+    let detail = format!("The provider {} has no {kind} {type_name:?}.{hint}", slot.address.source.name);
+    Diagnostic::error(format!("Invalid {kind}"), detail).at(&resource.span)
 }

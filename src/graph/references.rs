@@ -134,7 +134,18 @@ impl Graph {
 
     pub(super) fn check_attributes(&self, id: NodeId, steps: &[Step], span: &Span) -> Result<(), Diagnostic> {
         match &self.node(id).binding {
-            Some(binding) if binding.has_pack => check_against(&binding.schema.block, steps, span),
+            Some(binding) if binding.has_pack => check_against(&binding.schema.block, steps, span).map_err(|error| {
+                let block = &binding.schema.block;
+                let is_absent = steps
+                    .first()
+                    .and_then(Step::attribute)
+                    .is_some_and(|name| !block.attributes.contains_key(name) && !block.blocks.contains_key(name));
+                let Some(other) = self.providers[binding.provider].other_version.as_ref().filter(|_| is_absent) else {
+                    return error;
+                };
+                binding.is_open.set(true);
+                other.excuse(error, "its value is unknown to simulate")
+            }),
             _ => Ok(()),
         }
     }

@@ -90,6 +90,8 @@ impl Instance<'_> {
     fn answer(&self, config: &Value) -> Visited<Value> {
         let (walk, plain) = (self.walk, config.unmarked());
         let mock = self.mock;
+        // A stub that is not filled in yet answers nothing.
+        let is_guess = mock.is_none_or(|mock| mock.values.entries().is_empty());
         let unanswered = || Answer { value: self.unread(config, Wait::NotSimulated).unmarked(), basis: Basis::Opaque };
         let request =
             ReadRequest { address: &self.address, config: &plain, host: &*walk.program.host, objects: &walk.objects };
@@ -112,11 +114,11 @@ impl Instance<'_> {
             Some(mock) => self.overlay(&base, mock, |_| true)?,
             None => base,
         };
-        if let Some(kind) = guess.filter(|_| mock.is_none()) {
+        if let Some(kind) = guess.filter(|_| is_guess) {
             walk.guess(kind, &self.address);
         }
         // What is computed from mock data is no better than it.
-        if config.deep_marks().has(Marks::MOCKED) && mock.is_none() {
+        if config.deep_marks().has(Marks::MOCKED) && is_guess {
             value = value.map_members(|step, value| mark_made_up(value, plain.member(step)));
         }
         Ok(self.adopt(&value, config, Wait::NotSimulated))

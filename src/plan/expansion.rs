@@ -84,7 +84,7 @@ impl Walk {
         (keyword, expr): (&str, &Expr),
         block: String,
     ) -> Visited<Expansion> {
-        let is_unjudged = self.origins.is_unknown_only_to_simulate(&value);
+        let is_unjudged = self.origins.may_be_known_to_terraform(&value);
         let mut diagnostic = match is_unjudged {
             true => Diagnostic::warning(
                 format!("{keyword} not judged"),
@@ -113,6 +113,11 @@ impl Walk {
             Expansion::Known(repetitions) => repetitions,
             Expansion::Unjudged(value) => return Ok(Slot::UnjudgedCall(value)),
         };
+        let placed = &program.graph.config.modules[child];
+        if placed.is_missing && !repetitions.is_empty() {
+            let name = caller.qualify(format_args!("module.{}", call.name));
+            return Ok(Slot::UnjudgedCall(self.leave_out(GuessKind::MissingModule, name, &call.span, Type::Dynamic)));
+        }
         let first = self.scopes.len();
         if first + repetitions.len() > MOST_INSTANCES {
             return self.fail(

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 use simulate_value::{Marks, Type, Value, convert};
 
+use super::GuessKind;
 use super::scope::{Repetition, ScopeId, Site, Slot};
+use super::unsimulated::NOT_SIMULATED;
 use super::walk::{Status, Visited, Walk};
 use crate::addr::{InstanceAddress, Key};
 use crate::config::{Address, Import};
@@ -44,6 +46,10 @@ impl Walk {
             return Ok(Vec::from_iter(self.import_target(import, &Repetition::SINGLE)?));
         };
         let items = self.evaluate(self.site(0), expr)?;
+        if self.origins.may_be_known_to_terraform(&items) {
+            self.guess(GuessKind::NotJudged, format_args!("the import into {}", import.block));
+            return Ok(Vec::new());
+        }
         if !items.is_wholly_known() || items.is_null() || items.ty().is_primitive() || items.is_sensitive() {
             let detail = format!(
                 "An import's for_each must be a collection that is wholly known and not sensitive. This is {}.",
@@ -71,6 +77,9 @@ impl Walk {
                 )
             })?;
         let given = self.evaluate(site, &import.id)?;
+        if self.origins.may_be_known_to_terraform(&given) {
+            return Ok(address.instance().map(|address| (address, NOT_SIMULATED.into())));
+        }
         let id = convert(&given, &Type::String).ok().filter(|id| !id.marks().has(Marks::SENSITIVE | Marks::EPHEMERAL));
         match id.as_ref().and_then(Value::as_str).filter(|id| !id.is_empty()) {
             Some(id) => Ok(address.instance().map(|address| (address, id.to_string()))),
@@ -100,7 +109,7 @@ impl Walk {
                     Some(Slot::Resource { instances: Some(all), .. }) => {
                         all.binary_search_by(|one| one.key.cmp(&address.key)).is_ok()
                     }
-                    slot => slot.is_some(),
+                    slot => slot.is_some() || self.is_unjudged(&address.module),
                 };
                 if !exists {
                     let detail = format!("The configuration has no instance {address}. Check its count or for_each.");

@@ -75,6 +75,9 @@ impl Walk {
     pub(super) fn plan_undeclared(&self) {
         let graph = self.graph();
         for (address, stored) in self.stored_in(None).filter(|(address, _)| self.request.selection.names(address)) {
+            if graph.config.is_left_out(address.module.calls()) {
+                continue;
+            }
             let has_moved = self.request.moved_from.contains_key(address);
             let reason =
                 if has_moved { Reason::DeleteBecauseNoMoveTarget } else { Reason::DeleteBecauseNoResourceConfig };

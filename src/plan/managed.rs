@@ -80,7 +80,7 @@ impl Instance<'_> {
         if planned.legacy_type_system {
             planned.value = restore_ignored(ignored, prior, &planned.value);
         }
-        planned.value = block.without_write_only(&planned.value);
+        planned.value = self.without_version_changes(block.without_write_only(&planned.value), prior, &plain);
         Ok(planned)
     }
 

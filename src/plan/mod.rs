@@ -16,6 +16,8 @@ mod managed;
 mod moves;
 mod named;
 mod objects;
+mod other_version;
+mod partial;
 mod program;
 mod refactoring;
 mod relevant;
@@ -23,6 +25,8 @@ mod resource;
 mod run;
 mod saved;
 mod scope;
+#[cfg(feature = "cli")]
+mod stubs;
 #[cfg(test)]
 mod tests;
 mod unsimulated;
@@ -97,6 +101,10 @@ pub struct Guess {
 pub enum GuessKind {
     /// A backend whose state was not read.
     RemoteStateNotRead,
+    /// A variable that has no value, in a partial plan.
+    UnsetVariable,
+    /// A module that is not installed, in a partial plan.
+    MissingModule,
     /// A data source that a built-in mock answered.
     MockData,
     /// A data source that prior state answered.
@@ -105,12 +113,16 @@ pub enum GuessKind {
     NotSimulated,
     /// A provider with no pack: arguments are taken as written, and replacement is not judged.
     NoPack,
+    /// A provider whose pack is of another version than the configuration wants.
+    OtherVersion,
     /// A block whose `count` or `for_each` is unknown to simulate, so that its instances are not in the plan.
     NotJudged,
     /// An instance with an argument that is unknown to simulate, and was taken to be as in state.
     AssumedUnchanged,
     /// An imported instance, whose real attributes were not read.
     ImportNotRead,
+    /// The command that learns a pack from a provider that Terraform has installed.
+    Learnable,
 }
 
 impl Plan {

@@ -6,7 +6,7 @@ use super::conditions::Subject;
 use super::scope::{ScopeId, Site};
 use super::unsimulated::with_placeholders;
 use super::walk::{Failed, Purpose, Visited, Walk};
-use super::{Action, OutputChange};
+use super::{Action, GuessKind, OutputChange};
 use crate::config::{Output, Variable};
 use crate::diag::{Diagnostic, Span};
 use crate::graph::{NodeId, Referent};
@@ -58,6 +58,12 @@ impl Walk {
             Err(_) if self.purpose == Purpose::Inspect && !self.program.inputs.0.contains_key(&variable.name) => {
                 Ok(Value::unknown(variable.ty()))
             }
+            Err(_) if self.graph().config.is_partial && self.program.is_unset(variable) => Ok(self.leave_out(
+                GuessKind::UnsetVariable,
+                format!("var.{}", variable.name),
+                &variable.span,
+                variable.ty(),
+            )),
             Err(errors) => self.report_all(errors).and(Err(Failed)),
             Ok(value) => Ok(value),
         }

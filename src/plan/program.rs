@@ -11,7 +11,7 @@ use crate::config::{Inputs, Mocks};
 use crate::diag::Diagnostic;
 use crate::graph::Graph;
 use crate::host::Host;
-use crate::provider::{Catalog, Provider};
+use crate::provider::{Catalog, NoPack, Provider};
 use crate::schema::{Attribute, Block, Schema};
 use crate::state::{State, StoredObject};
 
@@ -44,6 +44,9 @@ impl Program {
         object: &StoredObject,
     ) -> Result<Read, Vec<Diagnostic>> {
         let provider = self.catalog.open(source).map_err(|error| vec![error])?;
+        let is_unpacked = provider.schema(address.resource.mode, &address.resource.type_name).is_none();
+        let provider =
+            if is_unpacked && self.catalog.other_version(source).is_some() { Rc::new(NoPack) } else { provider };
         let value = decode_object(&*provider, address, object)?;
         let schema =
             provider.schema(address.resource.mode, &address.resource.type_name).unwrap_or_else(|| schema_of([&value]));

@@ -9,13 +9,13 @@ use super::expansion::{Expansion, gather};
 use super::program::decode_object;
 use super::scope::{Repetition, ScopeId, Site, Slot};
 use super::walk::{Failed, Purpose, Visited, Walk};
-use super::{Action, Change, GuessKind};
+use super::{Action, Change};
 use crate::addr::{InstanceAddress, Key, Mode};
 use crate::config::{Mock, Repeat, Resource};
 use crate::diag::{Diagnostic, Severity};
 use crate::graph::{Binding, NodeId, Referent};
 use crate::origin::{Cause, Wait};
-use crate::provider::{ConfigureRequest, Outcome, Problem, Provider};
+use crate::provider::{ConfigureRequest, NoPack, Outcome, Problem, Provider};
 use crate::schema::Form;
 
 /// One instance of a resource, being visited.
@@ -37,9 +37,8 @@ impl Walk {
         if !slot.is_used {
             return Ok(());
         }
-        if matches!(self.purpose, Purpose::Plan | Purpose::Apply) && slot.unconfigured.config_schema().is_none() {
-            let source = &slot.address.source;
-            self.guess(GuessKind::NoPack, format_args!("{}/{}", source.namespace, source.name));
+        if matches!(self.purpose, Purpose::Plan | Purpose::Apply) {
+            self.note_missing_pack(slot);
         }
         if let Some(given) = self.harness().and_then(|harness| harness.provider(&slot.address)) {
             self.configured[position].get_or_init(|| given);
@@ -103,6 +102,8 @@ impl Walk {
         };
         let slot = &graph.providers[binding.provider];
         let real = self.configured[binding.provider].get().unwrap_or(&slot.unconfigured);
+        let no_pack = (!binding.has_pack).then(|| Rc::new(NoPack) as Rc<dyn Provider>);
+        let real = no_pack.as_ref().unwrap_or(real);
         let is_planning = self.purpose == Purpose::Plan && !repetitions.is_empty();
         let imports = if is_planning && resource.name.mode == Mode::Managed {
             self.imports_into(node, scope)?
@@ -220,12 +221,12 @@ impl Instance<'_> {
     }
 
     fn unknown_object(&self) -> Value {
-        if self.binding.has_pack { Value::unknown(self.binding.schema.block.ty()) } else { Value::dynamic() }
+        if self.binding.is_open.get() { Value::dynamic() } else { Value::unknown(self.binding.schema.block.ty()) }
     }
 
     /// With no pack, nothing says which other attributes an object has.
     fn opened(&self, object: Value) -> Value {
-        if self.binding.has_pack || object.as_mapping().is_none() {
+        if !self.binding.is_open.get() || object.as_mapping().is_none() {
             return object;
         }
         Value::open_object(object.entries().to_vec(), self.origin(&Path::default(), Wait::NotSimulated))
@@ -239,7 +240,7 @@ impl Instance<'_> {
     /// Makes a provider's answer a value of the language: its unknowns get origins, and it gets `config`'s marks.
     pub fn adopt(&self, answer: &Value, config: &Value, wait: Wait) -> Value {
         let block = &self.binding.schema.block;
-        let traced = answer.fill_origins(&mut |path| self.origin(path, wait));
+        let traced = self.with_pack_secrets(answer.fill_origins(&mut |path| self.origin(path, wait)));
         block.mark_sensitive(
             &block
                 .without_write_only(&traced.with_marked_paths(&config.marked_paths(Marks::SENSITIVE | Marks::MOCKED))),
@@ -253,6 +254,7 @@ impl Instance<'_> {
             .prior
             .current(&self.address)
             .map(|object| decode_object(self.provider, &self.address, object));
+        let decoded = decoded.map(|decoded| decoded.map(|object| self.with_pack_secrets(object)));
         decoded.transpose().or_else(|errors| self.walk.report_all(errors).and(Err(Failed)))
     }
 

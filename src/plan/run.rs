@@ -37,9 +37,7 @@ pub fn validate(program: &Rc<Program>) -> Vec<Diagnostic> {
 pub fn plan(program: &Rc<Program>, prior: &State, options: &PlanOptions) -> Plan {
     let mut diagnostics = Vec::new();
     program.inputs.check_declared(program.graph.config.root(), &mut diagnostics);
-    for variable in program.graph.config.root().variables.values() {
-        diagnostics.extend(program.inputs.given(variable).err().into_iter().flatten());
-    }
+    program.check_given(&mut diagnostics);
     if !has_errors(&diagnostics) {
         diagnostics.extend(validate(program));
     }

@@ -133,6 +133,9 @@ impl Walk {
         let repeat = &self.module_of(scope).calls[call].repeat;
         if self.purpose == Purpose::Validate {
             let child = self.graph().config.modules[self.scopes[scope].module].children[call];
+            if self.graph().config.modules[child].is_missing {
+                return Value::dynamic();
+            }
             let outputs =
                 Type::object(self.graph().module(child).outputs.keys().map(|name| (name.clone(), Type::Dynamic)));
             return Value::unknown(match repeat {

@@ -4,6 +4,8 @@ use simulate_value::{Kind, Str, Type, Value, convert};
 
 use super::walk::Walk;
 
+pub const NOT_SIMULATED: &str = "(not simulated)";
+
 impl Walk {
     /// Takes from `prior` whatever in `value` is unknown only to simulate: it is more likely unchanged than not.
     pub(super) fn assume_unchanged(&self, value: &Value, prior: &Value) -> Value {
@@ -28,7 +30,7 @@ pub fn with_placeholders(value: &Value) -> Value {
 
 fn placeholder(ty: &Type) -> Value {
     match ty {
-        Type::Dynamic | Type::String => Value::from("(not simulated)"),
+        Type::Dynamic | Type::String => Value::from(NOT_SIMULATED),
         Type::Number => Value::from(0i64),
         Type::Bool => Value::from(false),
         Type::List(element) => Value::list((**element).clone(), []),

@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::built_in::BuiltIn;
 use super::no_pack::NoPack;
-use super::{Provider, with_pack};
+use super::pack::{self, Pack};
+use super::{OtherVersion, Provider, installed_binary, with_pack};
 use crate::addr::ProviderSource;
 use crate::config::{Config, locked_versions};
 use crate::diag::Diagnostic;
@@ -42,19 +44,52 @@ impl Catalog {
         }
     }
 
+    fn wish(&self, source: &ProviderSource) -> (Constraints, Option<&Version>) {
+        let locked = self.locked.iter().find(|(locked, _)| locked == source).map(|(_, version)| version);
+        (self.wanted.get(source).cloned().unwrap_or_default(), locked)
+    }
+
+    /// The pack that a provider gets, and whether it has a version that the configuration wants.
+    pub fn pack(&self, source: &ProviderSource) -> Option<(Arc<Pack>, bool)> {
+        let (wanted, locked) = self.wish(source);
+        let pack = pack::select(source, &wanted, locked, &*self.host).ok()??;
+        Some((pack.clone(), pack.satisfies(&wanted, locked)))
+    }
+
     /// The provider, not yet configured.
     pub fn open(&self, source: &ProviderSource) -> Result<Rc<dyn Provider>, Diagnostic> {
         if let Some(provider) = self.opened.borrow().get(source) {
             return Ok(provider.clone());
         }
-        let locked = self.locked.iter().find(|(locked, _)| locked == source).map(|(_, version)| version);
+        let (wanted, locked) = self.wish(source);
         let provider: Rc<dyn Provider> = match source.is_built_in() {
             true => Rc::new(BuiltIn),
-            false => with_pack(source, &self.wanted.get(source).cloned().unwrap_or_default(), locked, &*self.host)
+            false => with_pack(source, &wanted, locked, &*self.host)
                 .map_err(|cause| Diagnostic::error("Failed to load provider pack", cause))?
                 .unwrap_or_else(|| Rc::new(NoPack)),
         };
         self.opened.borrow_mut().insert(source.clone(), provider.clone());
         Ok(provider)
+    }
+
+    /// `None` if the provider has no pack, or one of a version that is wanted.
+    pub fn other_version(&self, source: &ProviderSource) -> Option<OtherVersion> {
+        let (wanted, locked) = self.wish(source);
+        if locked.is_none() && wanted == Constraints::default() {
+            return None;
+        }
+        let (pack, _) = self.pack(source).filter(|(_, is_wanted)| !is_wanted)?;
+        Some(OtherVersion {
+            packed: pack.version.clone(),
+            wanted: locked.map_or_else(|| wanted.to_string(), Version::to_string),
+        })
+    }
+
+    /// The executable of a wanted version, if Terraform has installed one.
+    pub fn binary(&self, source: &ProviderSource) -> Option<std::path::PathBuf> {
+        let (wanted, locked) = self.wish(source);
+        installed_binary(&*self.host, source, |version| {
+            locked.map_or_else(|| wanted.allows(version), |locked| locked == version)
+        })
     }
 }

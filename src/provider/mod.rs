@@ -11,6 +11,7 @@ pub mod functions;
 pub mod mock;
 mod moment;
 mod no_pack;
+mod other_version;
 pub mod pack;
 mod packed;
 mod proposed;
@@ -27,6 +28,8 @@ use simulate_value::{Path, Value};
 
 pub use aws::foresight::AWS as AWS_FORESIGHT;
 pub use catalog::Catalog;
+pub use no_pack::NoPack;
+pub use other_version::{OtherVersion, installed_binary};
 pub use proposed::proposed_new;
 
 use crate::addr::{InstanceAddress, Mode, ProviderSource};

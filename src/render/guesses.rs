@@ -24,6 +24,11 @@ fn wording(kind: GuessKind) -> (&'static str, &'static str) {
         GuessKind::RemoteStateNotRead => {
             ("Remote state was not read", "Save it with `terraform state pull`, and pass it as -state=FILE.")
         }
+        GuessKind::UnsetVariable => {
+            ("No value was given for", "What depends on it is unknown. Set it with -var or -var-file.")
+        }
+        GuessKind::MissingModule => ("The plan leaves out, as not installed", "Install modules with `terraform get`."),
+        GuessKind::Learnable => ("The provider's binary is at hand, so run", "That is needed once for each version."),
         GuessKind::MockData => {
             ("Mock data answered", "For real values, add override_data blocks to a *.tfmock.hcl file.")
         }
@@ -36,6 +41,10 @@ fn wording(kind: GuessKind) -> (&'static str, &'static str) {
         GuessKind::NoPack => (
             "Arguments are taken as written, and replacement is not judged, for",
             "Teach simulate the provider with `simulate provider learn BINARY`.",
+        ),
+        GuessKind::OtherVersion => (
+            "The provider version that is asked for has no pack, so the plan follows",
+            "Teach simulate your version with `simulate provider learn BINARY`.",
         ),
         GuessKind::NotJudged => (
             "The plan leaves out the instances of",

@@ -29,4 +29,5 @@ pub use markdown::plan_markdown;
 pub use plan::{diff_text, plan_text};
 pub use sarif::sarif;
 pub use state::{object_text, outputs_text};
-pub use style::{Style, without_colour};
+pub use style::{Style, visible, without_colour};
+pub use tally::Tally;

@@ -87,6 +87,12 @@ impl Form {
         Form::new(body, &Arc::new(infer(&[body])))
     }
 
+    /// Shows `amend` each way in which the body does not fit the schema, at any depth.
+    pub fn amend_errors(&mut self, amend: &mut dyn FnMut(&mut Diagnostic)) {
+        self.errors.iter_mut().for_each(&mut *amend);
+        self.blocks.iter_mut().for_each(|block| block.form.amend_errors(amend));
+    }
+
     pub fn argument(&self, name: &str) -> Option<&Argument> {
         self.arguments.iter().find(|argument| &*argument.name == name)
     }

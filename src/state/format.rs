@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use simulate_value::json::{from_json, from_typed_json, to_json, type_from_json, type_to_json};
@@ -19,6 +20,13 @@ const VERSION: u64 = 4;
 #[derive(Deserialize)]
 struct Header {
     version: u64,
+}
+
+/// What tells apart the files that are mistaken for state.
+#[derive(Deserialize)]
+struct Lookalike {
+    backend: Option<IgnoredAny>,
+    encrypted_data: Option<IgnoredAny>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -99,6 +107,19 @@ impl State {
             refuse(format!("is damaged at line {}, column {}: {cause}", error.line(), error.column()))
         };
         let file = serde_json::from_str::<File>(text);
+        if !file.as_ref().is_ok_and(|file| file.version == VERSION) {
+            match serde_json::from_str(text) {
+                Ok(Lookalike { encrypted_data: Some(_), .. }) => {
+                    return Err(refuse("is encrypted. Pass what tofu state pull prints".into()));
+                }
+                Ok(Lookalike { backend: Some(_), .. }) => {
+                    return Err(refuse(
+                        "holds a backend's settings, not state. Pass what terraform state pull prints".into(),
+                    ));
+                }
+                _ => {}
+            }
+        }
         let version = match &file {
             Ok(file) if file.version > 0 => file.version,
             _ => serde_json::from_str::<Header>(text).map_err(damaged)?.version,

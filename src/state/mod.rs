@@ -7,6 +7,8 @@ mod format;
 mod prior;
 #[cfg(feature = "cli")]
 mod store;
+#[cfg(feature = "cli")]
+mod workspace;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,8 +19,9 @@ use simulate_value::{Path, Str, Value};
 
 #[cfg(feature = "cli")]
 pub use self::{
-    prior::{Prior, StateOrigin, Workspace},
+    prior::{Prior, StateOrigin},
     store::{MockStore, is_mock_state_path, write_atomically},
+    workspace::Workspace,
 };
 use crate::addr::{InstanceAddress, ProviderSource};
 

@@ -2,59 +2,13 @@
 
 use std::fmt;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::State;
 use super::store::{mock_state_path, parse_any};
+use super::{State, Workspace};
 use crate::config::Module;
 use crate::diag::Diagnostic;
 use crate::host::Host;
-
-/// A name that is safe as part of a path.
-pub struct Workspace(String);
-
-impl Default for Workspace {
-    fn default() -> Workspace {
-        Workspace("default".into())
-    }
-}
-
-impl Workspace {
-    pub fn named(name: &str) -> Result<Workspace, Diagnostic> {
-        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.~$&+=:@".contains(c);
-        if !name.chars().all(is_allowed) || name.chars().all(|c| c == '.') {
-            let detail = format!("{name:?} cannot be part of a path. Use letters, digits, hyphens and underscores.");
-            return Err(Diagnostic::error("Invalid workspace name", detail));
-        }
-        Ok(Workspace(name.into()))
-    }
-
-    /// The one that `TF_WORKSPACE` names, or else the one that `terraform workspace select` chose.
-    pub fn selected(host: &dyn Host) -> Result<Workspace, Diagnostic> {
-        let chosen = || {
-            let directory = PathBuf::from(host.variable("TF_DATA_DIR").unwrap_or(".terraform".into()));
-            let bytes = host.read(&directory.join("environment")).ok()?;
-            Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_string())
-                .filter(|name| !name.is_empty())
-        };
-        host.variable("TF_WORKSPACE").or_else(chosen).map_or(Ok(Workspace::default()), |name| Workspace::named(&name))
-    }
-
-    pub fn name(&self) -> &str {
-        &self.0
-    }
-
-    /// Where Terraform's local backend keeps its state.
-    fn real_state_path(&self, root: &Module) -> PathBuf {
-        match self.name() {
-            "default" => root.settings.local_setting("path").unwrap_or("terraform.tfstate").into(),
-            name => {
-                let directory = root.settings.local_setting("workspace_dir").unwrap_or("terraform.tfstate.d");
-                Path::new(directory).join(name).join("terraform.tfstate")
-            }
-        }
-    }
-}
 
 pub enum StateOrigin {
     /// A mock apply of the configuration at this place.

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::{State, Workspace};
 use crate::diag::Diagnostic;
 
-const DIRECTORY: &str = ".simulate";
+pub(super) const DIRECTORY: &str = ".simulate";
 const VERSION: u64 = 1;
 
 /// Terraform's format is wrapped in this one, so that Terraform refuses the file and it cannot be pushed by mistake.
@@ -130,7 +130,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Only its owner can read the new file, since plans and state hold secrets.
-fn replace_file(path: &Path, bytes: &[u8], must_survive_power_loss: bool) -> io::Result<()> {
+pub(super) fn replace_file(path: &Path, bytes: &[u8], must_survive_power_loss: bool) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
     file.as_file_mut().write_all(bytes)?;
     if must_survive_power_loss {

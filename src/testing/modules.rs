@@ -11,7 +11,7 @@ use simulate_value::Str;
 use super::Suite;
 use super::file::TestFile;
 use super::run::Run;
-use crate::config::{Config, Inputs, Mocks};
+use crate::config::{Config, Inputs, Leniency, Mocks};
 use crate::diag::{Diagnostic, has_errors};
 use crate::graph::Graph;
 use crate::host::Host;
@@ -96,7 +96,9 @@ impl Modules {
     fn load(&self, (directory, key_prefix): &Place) -> Outcome<Rc<Loaded>> {
         let mut diagnostics = Vec::new();
         let mocks = Mocks::gather(&self.host, &self.mock_files, &mut diagnostics);
-        let Some(config) = Config::load_keyed(&self.host, directory, key_prefix, &self.inputs, true, &mut diagnostics)
+        let leniency = Leniency { may_be_empty: true, ..Leniency::default() };
+        let Some(config) =
+            Config::load_keyed(&self.host, directory, key_prefix, &self.inputs, leniency, &mut diagnostics)
         else {
             return Err(diagnostics);
         };

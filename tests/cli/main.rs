@@ -6,6 +6,7 @@ mod file_forms;
 mod folder;
 mod mock_state;
 mod plan;
+mod repository;
 mod secrets;
 mod testing;
 mod testing_guide;

@@ -81,12 +81,6 @@ pub fn select(
         let place = file.as_ref().map_or(2, |file| u8::from(!file.starts_with(FOLDER)));
         (distance, !constraints.allows(&pack.version), place, Reverse(pack.version.clone()))
     };
-    // OpenTofu's registry serves the same providers under its own name.
-    let is_same = |other: &ProviderSource| {
-        other.namespace == source.namespace
-            && other.name == source.name
-            && (other.host == source.host || &*source.host == "registry.opentofu.org")
-    };
-    let candidates = available(host)?.into_iter().filter(|available| is_same(&available.pack.source));
+    let candidates = available(host)?.into_iter().filter(|available| available.pack.source == *source);
     Ok(candidates.min_by_key(rank).map(|available| available.pack))
 }

@@ -144,10 +144,14 @@ fn additions(plan: &Plan) -> Json {
 fn guess_json(guess: &Guess) -> Json {
     let kind = match guess.kind {
         GuessKind::RemoteStateNotRead => "remote_state_not_read",
+        GuessKind::UnsetVariable => "unset_variable",
+        GuessKind::MissingModule => "missing_module",
+        GuessKind::Learnable => "learnable",
         GuessKind::MockData => "mock_data",
         GuessKind::DataFromState => "data_from_state",
         GuessKind::NotSimulated => "not_simulated",
         GuessKind::NoPack => "no_pack",
+        GuessKind::OtherVersion => "other_version",
         GuessKind::NotJudged => "not_judged",
         GuessKind::AssumedUnchanged => "assumed_unchanged",
         GuessKind::ImportNotRead => "import_not_read",

@@ -1,0 +1,72 @@
+//! Finding the root modules under a folder, and working on many at once.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::config::{Module, is_configuration_file, is_local_source};
+use crate::diag::Diagnostic;
+use crate::host::{Host, SystemHost, clean_path};
+
+/// As much as the main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The folders that have a backend, and those that no other calls and that need no caller.
+pub fn find(host: &SystemHost) -> Result<Vec<PathBuf>, Diagnostic> {
+    let folders = module_folders(host)?;
+    let skimmed = in_parallel(&folders, |folder| {
+        let module = Module::skim(host, folder);
+        let sources = module.calls.values().filter_map(|call| call.source.plain_text());
+        let local = sources.filter(|source| is_local_source(source));
+        let called: Vec<PathBuf> = local.map(|source| host.root().join(folder).join(&**source)).collect();
+        let mut aliases = module.settings.required_providers.values().flat_map(|required| &required.aliases);
+        let needs_caller = aliases.any(|alias| !module.providers.contains_key(alias));
+        (module.settings.backend.is_some(), needs_caller, called)
+    });
+    let called: BTreeSet<PathBuf> =
+        skimmed.iter().flat_map(|(.., called)| called).filter_map(|folder| folder.canonicalize().ok()).collect();
+    let roots = folders.into_iter().zip(&skimmed).filter(|(folder, (has_backend, needs_caller, _))| {
+        *has_backend || !(*needs_caller || called.contains(&clean_path(&host.root().join(folder))))
+    });
+    Ok(roots.map(|(folder, _)| folder).collect())
+}
+
+/// Hidden folders are passed over, and so are links to folders, which could lead in a circle.
+fn module_folders(host: &SystemHost) -> Result<Vec<PathBuf>, Diagnostic> {
+    let (mut found, mut pending) = (Vec::new(), vec![PathBuf::from(".")]);
+    while let Some(folder) = pending.pop() {
+        let entries = host.list(&folder).map_err(|error| {
+            Diagnostic::error("Failed to read module directory", format!("{}: {error}.", folder.display()))
+        })?;
+        let inner = entries.iter().filter(|entry| entry.is_directory && !entry.name.starts_with('.'));
+        let is_real = |path: &PathBuf| !host.root().join(path).is_symlink();
+        pending.extend(inner.map(|entry| clean_path(&folder.join(Path::new(&entry.name)))).filter(is_real));
+        if entries.iter().any(|entry| !entry.is_directory && is_configuration_file(&entry.name)) {
+            found.push(folder);
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// The results, in the order of `items`.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take = || {
+        let position = next.fetch_add(1, Ordering::Relaxed);
+        items.get(position).map(|item| (position, work(item)))
+    };
+    let drain = || std::iter::from_fn(take).collect::<Vec<_>>();
+    let mut results = std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain).ok();
+        let threads: Vec<_> =
+            (1..std::thread::available_parallelism().map_or(1, usize::from)).filter_map(spawn).collect();
+        let mut results = drain();
+        for thread in threads {
+            results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_by_key(|(position, _)| *position);
+    results.into_iter().map(|(_, result)| result).collect()
+}

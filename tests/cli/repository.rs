@@ -1,0 +1,161 @@
+//! What real repositories bring: missing inputs, pins, other layouts and older state.
+
+use serde_json::json;
+
+use crate::folder::{Folder, NOTHING, Run, real_state, resource};
+
+const REMOTE: &str = "module \"net\" {\n  source = \"git::file:///absent/net?ref=v2\"\n  size = 1\n}\n";
+const AWS_5: &str = "terraform {\n  required_providers {\n    aws = { version = \"~> 5.0\" }\n  }\n}\n";
+
+fn state(type_name: &str, provider: &str, attributes: serde_json::Value) -> String {
+    let instances = json!([{ "schema_version": 0, "attributes": attributes }]);
+    let resource =
+        json!({ "mode": "managed", "type": type_name, "name": "a", "provider": provider, "instances": instances });
+    json!({ "version": 4, "resources": [resource] }).to_string()
+}
+
+#[test]
+fn an_unset_variable_names_the_files_nearby_or_is_left_out() {
+    let counted = "variable \"n\" {}\nresource \"terraform_data\" \"b\" {\n  count = var.n\n}\n";
+    let folder = Folder::with(&[("a.tf", &resource("a", "var.n")), ("b.tf", counted), ("env/prod.tfvars", "n = 1")]);
+    folder.run("plan").fails(&["No value for required variable", "env/prod.tfvars", "-partial"]);
+    assert_eq!(folder.actions("plan -partial"), ["create terraform_data.a"]);
+    folder.run("plan -partial").says(&["No value was given for: var.n", "instances of: terraform_data.b"]);
+    folder.write("terraform.tfstate", real_state("a"));
+    assert_eq!(folder.actions("plan -partial"), NOTHING);
+}
+
+#[test]
+fn a_missing_module_is_left_out_and_its_objects_are_not_destroyed() {
+    let import = "import {\n  to = module.net.terraform_data.b\n  id = \"b\"\n}\n";
+    let folder = Folder::with(&[("a.tf", &resource("a", "module.net.id")), ("net.tf", REMOTE), ("import.tf", import)]);
+    folder.write("terraform.tfstate", real_state("a").replace("\"mode\"", "\"module\": \"module.net\", \"mode\""));
+    folder.run("plan").fails(&["Module not installed", "-partial"]);
+    assert_eq!(folder.actions("plan -partial"), ["create terraform_data.a"]);
+    folder.run("plan -partial").says(&["as not installed: module.net"]);
+    folder.write("net.tf", "module \"net\" {\n  source = \"./absent\"\n}\n");
+    folder.run("plan -partial").fails(&["Module not installed"]);
+}
+
+#[test]
+fn installed_modules_are_used_unless_stale() {
+    let manifest =
+        json!({ "Modules": [{ "Key": "net", "Source": "git::file:///absent/net?ref=v2", "Dir": "data/net" }] });
+    let folder = Folder::with(&[("net.tf", REMOTE), ("data/modules/modules.json", &manifest.to_string())]);
+    folder.write("data/net/main.tf", format!("variable \"size\" {{}}\n{}", resource("a", "1")));
+    let plan = || Run::of(folder.command("plan").env("TF_DATA_DIR", "data"), "");
+    plan().exits(0).says(&["module.net.terraform_data.a will be created"]);
+    folder.write("net.tf", REMOTE.replace("v2", "v3"));
+    plan().fails(&["Module source has changed"]);
+}
+
+#[test]
+fn a_pin_is_met_by_a_flag_or_a_file() {
+    let folder = Folder::with(&[("live/main.tf", "terraform {\n  required_version = \"~> 1.5.0\"\n}\n")]);
+    folder.run("-chdir=live plan").fails(&["Unsupported Terraform Core version", "-terraform-version"]);
+    folder.run("-chdir=live plan -terraform-version=1.6.0").fails(&["is 1.6.0"]);
+    folder.ok("-chdir=live plan -terraform-version=1.5.7");
+    folder.write(".terraform-version", "1.5.7\r\n");
+    folder.ok("-chdir=live plan");
+}
+
+#[test]
+fn another_provider_version_makes_warnings_of_what_the_pack_lacks() {
+    let main = "resource \"aws_db_instance\" \"a\" {\n  name = \"old\"\n  password = \"hunter2\"\n}\n\
+        resource \"aws_opsworks_stack\" \"a\" {}\nresource \"aws_eip\" \"a\" {}\n\
+        output \"vpc\" {\n  value = aws_eip.a.vpc\n}\n";
+    let folder = Folder::with(&[("main.tf", main)]);
+    folder.run("plan").fails(&["Unsupported argument", "Invalid resource type", "Unsupported attribute"]);
+    let binary = ".terraform/providers/registry.terraform.io/hashicorp/aws/5.9.0/linux_amd64/terraform-provider-aws";
+    folder.write("versions.tf", AWS_5);
+    folder.write(binary, "");
+    let run = folder.run("plan").exits(0).says(&[
+        "3 to add",
+        "Warning: Unsupported argument",
+        "Warning: Invalid resource type",
+        "Warning: Unsupported attribute",
+        "hashicorp/aws 6.46.0 in place of ~> 5.0",
+        &format!("simulate provider learn {binary}"),
+    ]);
+    assert!(!run.stdout.contains("hunter2"), "{}", run.stdout);
+}
+
+#[test]
+fn state_from_older_programs_and_providers_plans_no_change() {
+    let main = "resource \"aws_eip\" \"a\" {\n  vpc = true\n}\n";
+    let folder = Folder::with(&[("main.tf", main), ("versions.tf", AWS_5)]);
+    for provider in ["provider.aws", "provider[\"registry.opentofu.org/hashicorp/aws\"]"] {
+        folder.write("terraform.tfstate", state("aws_eip", provider, json!({ "id": "eipalloc-1", "vpc": true })));
+        assert_eq!(folder.actions("plan"), NOTHING);
+    }
+    folder.write("main.tf", main.replace("true", "false"));
+    assert_eq!(folder.actions("plan"), ["update aws_eip.a"]);
+    folder.write("main.tf", "resource \"aws_ecs_cluster\" \"a\" {\n  name = \"a\"\n}\n");
+    let attributes =
+        json!({ "id": "a", "arn": "a", "name": "a", "capacity_providers": [], "tags": {}, "tags_all": {} });
+    folder.write("terraform.tfstate", state("aws_ecs_cluster", "provider.aws", attributes));
+    assert_eq!(folder.actions("plan"), NOTHING);
+}
+
+#[test]
+fn files_that_only_look_like_state_are_named() {
+    let folder = Folder::with(&[("main.tf", ""), (".terraform/terraform.tfstate", r#"{"version":3,"backend":{}}"#)]);
+    folder.run("plan").exits(0).says(&["Prior state: none"]);
+    folder.run("plan -state=.terraform/terraform.tfstate").fails(&["a backend's settings"]);
+    folder.write("terraform.tfstate", r#"{"serial":1,"encrypted_data":"AA=="}"#);
+    folder.run("plan").fails(&["is encrypted", "tofu state pull"]);
+}
+
+#[test]
+fn a_tofu_file_replaces_its_twin() {
+    let folder = Folder::with(&[("a.tf", &resource("a", "1")), ("a.tofu", &resource("b", "1"))]);
+    folder.write("a.tf.json", r#"{"resource":{"terraform_data":{"c":{}}}}"#);
+    assert_eq!(folder.actions("plan"), ["create terraform_data.b", "create terraform_data.c"]);
+}
+
+#[test]
+fn a_terragrunt_folder_gets_a_recipe() {
+    Folder::with(&[("terragrunt.hcl", "")]).run("plan").fails(&["No configuration files", "--tf-path simulate"]);
+}
+
+#[test]
+fn recursive_runs_sum_up_each_root_module() {
+    let folder = Folder::with(&[
+        ("live/a/main.tf", "variable \"n\" {}\nmodule \"m\" {\n  source = \"../../shared\"\n}\n"),
+        ("live/b/main.tf", ""),
+        ("shared/main.tf", &resource("a", "1")),
+        (".terraform/modules/x/main.tf", "broken"),
+    ]);
+    folder.run("plan -recursive").fails(&["live/a Failed with 1 error", "2 root modules: 1 planned, 1 failed."]);
+    folder.run("plan -recursive -var n=1 -detailed-exitcode").exits(2).says(&["live/a 1 to add", "live/b 0 to add"]);
+    folder.run("plan -recursive -partial").exits(0).says(&["Left out: 1 variable."]);
+    folder.run("validate -recursive").exits(0).says(&["2 root modules: 2 valid"]);
+}
+
+#[test]
+fn generated_stubs_load_and_stay_guesses_until_filled_in() {
+    let data = |name| format!("data \"aws_secretsmanager_secret_version\" \"{name}\" {{\n  secret_id = \"a\"\n}}\n");
+    let counted = "resource \"terraform_data\" \"a\" {\n  \
+        count = length(nonsensitive(data.aws_secretsmanager_secret_version.used.secret_string))\n}\n";
+    let folder = Folder::with(&[("main.tf", &[data("used"), data("idle"), counted.into()].concat())]);
+    folder.ok("plan -generate-mocks-out=a.tfmock.hcl");
+    let stubs = folder.read("a.tfmock.hcl");
+    assert!(!stubs.contains("idle"), "{stubs}");
+    folder.run("plan -generate-mocks-out=a.tfmock.hcl").fails(&["not judged", "already exists"]);
+    folder.write("a.tfmock.hcl", stubs.replace("# secret_string = \"\"", "secret_string = \"x\""));
+    assert_eq!(folder.actions("plan"), ["create terraform_data.a[0]"]);
+}
+
+#[test]
+fn selecting_a_workspace_leaves_terraforms_selection_alone() {
+    let folder = Folder::with(&[("main.tf", "output \"w\" {\n  value = terraform.workspace\n}\n")]);
+    folder.write("terraform.tfstate.d/prod/terraform.tfstate", "");
+    folder.run("workspace select test").fails(&["doesn't exist"]);
+    folder.run("workspace new ../out").fails(&["Invalid workspace name"]);
+    folder.ok("workspace new test");
+    assert_eq!(folder.ok("workspace list"), "  default\n  prod\n* test\n");
+    folder.run("plan").says(&["w = \"test\""]);
+    assert!(!folder.path(".terraform").exists() && !folder.path("terraform.tfstate.d/test").exists());
+    folder.write(".terraform/environment", "prod");
+    assert_eq!(folder.ok("workspace show"), "prod\n");
+}

@@ -8,6 +8,7 @@ use super::conditions::Subject;
 use super::expansion::{Expansion, gather};
 use super::program::decode_object;
 use super::scope::{Repetition, ScopeId, Site, Slot};
+use super::unsimulated::open;
 use super::walk::{Failed, Purpose, Visited, Walk};
 use super::{Action, Change};
 use crate::addr::{InstanceAddress, Key, Mode};
@@ -229,8 +230,7 @@ impl Instance<'_> {
         if !self.binding.is_open.get() || object.as_mapping().is_none() {
             return object;
         }
-        Value::open_object(object.entries().to_vec(), self.origin(&Path::default(), Wait::NotSimulated))
-            .with_marks(object.marks())
+        open(&object, &self.binding.schema.block, self.origin(&Path::default(), Wait::NotSimulated))
     }
 
     fn origin(&self, path: &Path, wait: Wait) -> simulate_value::Origin {

@@ -1,8 +1,9 @@
 //! Values that Terraform would know and simulate does not, such as secrets and remote state.
 
-use simulate_value::{Kind, Str, Type, Value, convert};
+use simulate_value::{Kind, Origin, Str, Type, Value, convert};
 
 use super::walk::Walk;
+use crate::schema::Block;
 
 pub const NOT_SIMULATED: &str = "(not simulated)";
 
@@ -21,6 +22,19 @@ impl Walk {
             }),
         }
     }
+}
+
+/// Lets an object, and each block that is written in it, have attributes that `written` lacks.
+pub fn open(object: &Value, written: &Block, origin: Origin) -> Value {
+    if object.as_mapping().is_none() {
+        return object.clone();
+    }
+    let entries = object.entries().iter().map(|(name, value)| {
+        let nested = written.blocks.get(name).filter(|_| matches!(value.kind(), Kind::Tuple(_) | Kind::List(_)));
+        let opened = nested.map(|nested| value.map_members(|_, block| open(block, &nested.block, origin)));
+        (name.clone(), opened.unwrap_or_else(|| value.clone()))
+    });
+    Value::open_object(entries, origin).with_marks(object.marks())
 }
 
 /// State cannot hold an unknown, so a mock apply stores a stand-in.

@@ -27,6 +27,7 @@ pub struct Modules {
     inputs: Inputs,
     mock_files: Vec<PathBuf>,
     workspace: Str,
+    terraform_version: Option<String>,
     loaded: RefCell<IndexMap<Place, Outcome<Rc<Loaded>>>>,
 }
 
@@ -53,6 +54,7 @@ impl Modules {
             inputs: suite.inputs.clone(),
             mock_files: options.mock_files.clone(),
             workspace: options.workspace.as_deref().unwrap_or("default").into(),
+            terraform_version: options.terraform_version.clone(),
             loaded: RefCell::default(),
         }
     }
@@ -96,7 +98,8 @@ impl Modules {
     fn load(&self, (directory, key_prefix): &Place) -> Outcome<Rc<Loaded>> {
         let mut diagnostics = Vec::new();
         let mocks = Mocks::gather(&self.host, &self.mock_files, &mut diagnostics);
-        let leniency = Leniency { may_be_empty: true, ..Leniency::default() };
+        let leniency =
+            Leniency { may_be_empty: true, is_partial: false, terraform_version: self.terraform_version.as_deref() };
         let Some(config) =
             Config::load_keyed(&self.host, directory, key_prefix, &self.inputs, leniency, &mut diagnostics)
         else {

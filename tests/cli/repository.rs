@@ -159,3 +159,10 @@ fn selecting_a_workspace_leaves_terraforms_selection_alone() {
     folder.write(".terraform/environment", "prod");
     assert_eq!(folder.ok("workspace show"), "prod\n");
 }
+
+#[test]
+fn a_block_of_a_provider_with_no_pack_may_have_more_attributes() {
+    let main =
+        "resource \"other_thing\" \"a\" {\n  inner {}\n}\noutput \"o\" {\n  value = other_thing.a.inner[0].made\n}\n";
+    Folder::with(&[("main.tf", main)]).run("plan").exits(0).says(&["1 to add", "o = (known after apply)"]);
+}

@@ -116,7 +116,12 @@ impl PlanFlags {
         let variables = self.earlier_variables.0;
         let place = self.from.or_else(|| (!variables.is_empty()).then(|| ".".into()));
         Ok(Request {
-            plan: PlanOptions { targets: self.target, replace: self.replace, destroy: self.destroy },
+            plan: PlanOptions {
+                targets: self.target,
+                replace: self.replace,
+                destroy: self.destroy,
+                is_state_unread: false,
+            },
             earlier: place.map(|place| Earlier { place, variables }),
             ..self.inputs.request(self.state, context)?
         })

@@ -64,7 +64,8 @@ impl Request {
 
 impl Opened {
     pub fn plan(&self, options: &PlanOptions) -> ManuallyDrop<Plan> {
-        let mut plan = self.project.plan(&self.prior.state, options);
+        let is_state_unread = matches!(self.prior.origin, StateOrigin::RemoteNotRead(_));
+        let mut plan = self.project.plan(&self.prior.state, &PlanOptions { is_state_unread, ..options.clone() });
         plan.diagnostics.extend(self.prior.warnings.iter().cloned());
         if let StateOrigin::RemoteNotRead(backend) = &self.prior.origin {
             plan.guesses.insert(0, Guess { kind: GuessKind::RemoteStateNotRead, subject: backend.clone() });

@@ -20,7 +20,8 @@ pub fn find(host: &SystemHost) -> Result<Vec<PathBuf>, Diagnostic> {
         let local = sources.filter(|source| is_local_source(source));
         let called: Vec<PathBuf> = local.map(|source| host.root().join(folder).join(&**source)).collect();
         let mut aliases = module.settings.required_providers.values().flat_map(|required| &required.aliases);
-        let needs_caller = aliases.any(|alias| !module.providers.contains_key(alias));
+        let is_library = module.providers.is_empty() && folder.iter().any(|part| part == "modules");
+        let needs_caller = is_library || aliases.any(|alias| !module.providers.contains_key(alias));
         (module.settings.backend.is_some(), needs_caller, called)
     });
     let called: BTreeSet<PathBuf> =

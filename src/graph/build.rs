@@ -5,7 +5,7 @@ use std::rc::Rc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use super::references::Place;
+use super::references::{EACH_WITHOUT_FOR_EACH, Place};
 use super::{Graph, Item, Link, Node, NodeId, items};
 use crate::config::{Condition, Config, IgnoreChanges, ModuleCall, ModuleId, Repeat, Resource};
 use crate::diag::{Diagnostic, has_errors};
@@ -285,7 +285,8 @@ impl<'g> Linker<'g> {
         // An undeclared name in a `dynamic` block is an error only when the block is expanded and evaluated.
         for problem in self.problems.split_off(known) {
             let mut is_dormant = false;
-            if problem.summary.starts_with("Reference to undeclared") {
+            let is_unrepeated = matches!(place.repeat, Repeat::Once) && problem.summary == EACH_WITHOUT_FOR_EACH;
+            if is_unrepeated || problem.summary.starts_with("Reference to undeclared") {
                 form.for_each_dormant_reference(false, &mut |expr, _| {
                     is_dormant |= problem.span.as_ref() == Some(&expr.span)
                 });

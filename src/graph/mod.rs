@@ -16,6 +16,7 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
+pub use references::EACH_WITHOUT_FOR_EACH;
 pub use referent::Referent;
 pub use selection::Selection;
 

@@ -9,6 +9,8 @@ use crate::eval::follow_steps;
 use crate::schema::{Block, Nesting};
 use crate::syntax::{Expr, Reference, Step};
 
+pub const EACH_WITHOUT_FOR_EACH: &str = r#"Reference to "each" in context without for_each"#;
+
 /// Where an expression stands.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -54,7 +56,7 @@ impl Graph {
                 "count.index exists only in the arguments of a block that sets count.",
             ),
             (Referent::EachKey | Referent::EachValue, Repeat::Once | Repeat::Count(_)) => error(
-                r#"Reference to "each" in context without for_each"#,
+                EACH_WITHOUT_FOR_EACH,
                 "each exists only in the arguments of a block that sets for_each. In a dynamic block, use the block's own name.",
             ),
             (Referent::SelfObject, _) => match place.owner {

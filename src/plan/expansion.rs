@@ -86,6 +86,12 @@ impl Walk {
     ) -> Visited<Expansion> {
         let is_unjudged = self.origins.may_be_known_to_terraform(&value);
         let mut diagnostic = match is_unjudged {
+            false if self.request.is_state_unread && self.graph().config.is_partial => Diagnostic::warning(
+                format!("{keyword} not judged"),
+                format!(
+                    "The instances of {block} are left out. Terraform knows them only if what they wait for exists already. To find out, pass the remote state to -state."
+                ),
+            ),
             true => Diagnostic::warning(
                 format!("{keyword} not judged"),
                 format!(

@@ -26,6 +26,9 @@ pub struct PlanOptions {
     pub replace: Vec<String>,
     /// `-destroy`.
     pub destroy: bool,
+    /// The real state is somewhere else, so what seems to wait for apply may exist already.
+    #[serde(skip)]
+    pub(crate) is_state_unread: bool,
 }
 
 pub fn validate(program: &Rc<Program>) -> Vec<Diagnostic> {
@@ -91,7 +94,8 @@ fn request(
     let graph = &program.graph;
     let mut state = prior.clone();
     let moved_from = apply_moves(&graph.config, moves, &mut state, diagnostics);
-    let mut request = Request { prior: Rc::new(state), moved_from, ..Request::default() };
+    let mut request =
+        Request { prior: Rc::new(state), moved_from, is_state_unread: options.is_state_unread, ..Request::default() };
     let parse = |text: &String| {
         let detail = "Write an address such as aws_instance.web or 'module.app[\"a\"]', in quotes if the shell would take the inner ones.";
         Address::parse(text).ok_or_else(|| Diagnostic::error(format!("Invalid target {text:?}"), detail))

@@ -10,7 +10,7 @@ use crate::addr::{Key, ModuleInstance};
 use crate::config::{Module, ModuleId, Repeat};
 use crate::diag::{Diagnostic, Span, did_you_mean};
 use crate::eval::Scope;
-use crate::graph::{Item, Referent, items, offset};
+use crate::graph::{EACH_WITHOUT_FOR_EACH, Item, Referent, items, offset};
 use crate::provider::functions;
 use crate::syntax::{Expr, Reference, Step};
 
@@ -184,6 +184,12 @@ impl Scope for Site<'_> {
             (Referent::Call(i), _) => {
                 let (value, more) = self.call(i, &reference.steps[taken..]);
                 return Ok((value, taken + more));
+            }
+            // Only a dynamic block's content gets this far, since it is not checked until it has elements.
+            (Referent::EachKey | Referent::EachValue, _) if repetition.index.is_null() => {
+                return Err(
+                    Diagnostic::error(EACH_WITHOUT_FOR_EACH, "In a dynamic block, use the block's own name.").at(span)
+                );
             }
             (Referent::CountIndex | Referent::EachKey, _) => repetition.index.clone(),
             (Referent::EachValue, _) => repetition.value.clone(),

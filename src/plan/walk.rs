@@ -52,6 +52,7 @@ pub struct Request {
     pub prior: Rc<State>,
     /// The earlier address of each object that moved.
     pub moved_from: FxHashMap<InstanceAddress, InstanceAddress>,
+    pub is_state_unread: bool,
     pub selection: Selection,
     pub replace: Vec<InstanceAddress>,
     /// For an apply: what the plan decided and read.

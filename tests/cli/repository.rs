@@ -123,6 +123,7 @@ fn recursive_runs_sum_up_each_root_module() {
     let folder = Folder::with(&[
         ("live/a/main.tf", "variable \"n\" {}\nmodule \"m\" {\n  source = \"../../shared\"\n}\n"),
         ("live/b/main.tf", ""),
+        ("modules/unused/main.tf", ""),
         ("shared/main.tf", &resource("a", "1")),
         (".terraform/modules/x/main.tf", "broken"),
     ]);
@@ -165,4 +166,22 @@ fn a_block_of_a_provider_with_no_pack_may_have_more_attributes() {
     let main =
         "resource \"other_thing\" \"a\" {\n  inner {}\n}\noutput \"o\" {\n  value = other_thing.a.inner[0].made\n}\n";
     Folder::with(&[("main.tf", main)]).run("plan").exits(0).says(&["1 to add", "o = (known after apply)"]);
+}
+
+#[test]
+fn instances_that_may_exist_in_unread_state_are_not_judged() {
+    let counted = "resource \"terraform_data\" \"b\" {\n  count = length(terraform_data.a.id)\n}\n";
+    let folder = Folder::with(&[("a.tf", &resource("a", "1")), ("b.tf", counted)]);
+    folder.run("plan -partial").fails(&["Invalid count argument"]);
+    folder.write("backend.tf", "terraform {\n  backend \"s3\" {}\n}\n");
+    folder.run("plan").fails(&["Invalid count argument"]);
+    folder.run("plan -partial").exits(0).says(&["count not judged", "1 to add"]);
+    assert_eq!(folder.actions("plan -partial -from=."), NOTHING);
+}
+
+#[test]
+fn a_stray_each_in_a_dynamic_block_matters_only_when_it_has_elements() {
+    let main = "resource \"other_thing\" \"a\" {\n  dynamic \"b\" {\n    for_each = []\n    content {\n      c = each.key\n    }\n  }\n}\n";
+    Folder::with(&[("main.tf", main)]).ok("plan");
+    Folder::with(&[("main.tf", &main.replace("[]", "[1]"))]).run("plan").fails(&["in context without for_each"]);
 }

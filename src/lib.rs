@@ -14,6 +14,8 @@ mod explain;
 mod foresight;
 mod graph;
 mod host;
+#[cfg(feature = "get")]
+mod install;
 mod origin;
 mod plan;
 mod project;

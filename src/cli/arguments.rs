@@ -39,7 +39,7 @@ pub fn respell(
         } else {
             if let Some(inner) = command.find_subcommand(&word) {
                 command = inner;
-                own_variable = format!("{own_variable}_{}", inner.get_name());
+                own_variable = format!("{own_variable}_{}", word.to_string_lossy());
                 if !inner.has_subcommands() {
                     // They go first, so that what is typed wins.
                     for name in ["TF_CLI_ARGS", &own_variable] {

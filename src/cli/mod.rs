@@ -76,7 +76,8 @@ enum Command {
     /// List the workspaces, or choose one for simulate alone
     #[command(subcommand)]
     Workspace(workspace::Command),
-    /// Check that every module is at hand; no other command needs this first
+    /// Download remote modules into a shared cache
+    #[command(visible_alias = "get")]
     Init(init::Arguments),
     /// Show the versions of simulate and of the Terraform that it follows
     Version(version::Arguments),

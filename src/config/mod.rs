@@ -1,6 +1,7 @@
 //! Modules as they are written: their blocks, their calls to other modules, and the values given to their variables.
 
 mod address;
+pub mod cache;
 mod call;
 mod constant;
 mod core_version;

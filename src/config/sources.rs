@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::ModuleCall;
+use super::{ModuleCall, cache};
 use crate::diag::Diagnostic;
 use crate::host::{Host, clean_path};
 use crate::version::{Constraints, Version};
@@ -82,7 +82,7 @@ impl ModuleFinder {
             let bytes = host.read(&data_directory(host).join("modules/modules.json")).unwrap_or_default();
             serde_json::from_slice(&bytes).unwrap_or_default()
         });
-        manifest.find(request)
+        manifest.find(request).or_else(|error| cache::find(host, source, request.version.as_ref()).ok_or(error))
     }
 }
 
@@ -90,7 +90,7 @@ impl Manifest {
     fn find(&self, request: &Request) -> Result<PathBuf, Diagnostic> {
         let Request { call, source, .. } = request;
         let error = |summary: &str, cause: String, span| {
-            let detail = format!("{cause} Run terraform get, or pass -partial to plan without it.");
+            let detail = format!("{cause} Run simulate get or terraform get, or pass -partial to plan without it.");
             Err(Diagnostic::error(summary, detail).at(span))
         };
         let Some(installed) = self.modules.iter().find(|installed| installed.key == request.key) else {

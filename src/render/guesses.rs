@@ -27,7 +27,7 @@ fn wording(kind: GuessKind) -> (&'static str, &'static str) {
         GuessKind::UnsetVariable => {
             ("No value was given for", "What depends on it is unknown. Set it with -var or -var-file.")
         }
-        GuessKind::MissingModule => ("The plan leaves out, as not installed", "Install modules with `terraform get`."),
+        GuessKind::MissingModule => ("The plan leaves out, as not installed", "Install modules with `simulate get`."),
         GuessKind::Learnable => ("The provider's binary is at hand, so run", "That is needed once for each version."),
         GuessKind::MockData => {
             ("Mock data answered", "For real values, add override_data blocks to a *.tfmock.hcl file.")

@@ -4,6 +4,8 @@ mod bad_input;
 mod earlier;
 mod file_forms;
 mod folder;
+#[cfg(feature = "get")]
+mod get;
 mod mock_state;
 mod plan;
 mod repository;

@@ -12,7 +12,9 @@ mod learn;
 mod output;
 mod plan;
 mod provider;
+mod recursive;
 mod request;
+mod roots;
 mod show;
 mod state;
 mod terminal;
@@ -21,6 +23,7 @@ mod validate;
 mod version;
 mod watch;
 mod why;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -73,7 +76,11 @@ enum Command {
     /// Look at the state, or edit mock state
     #[command(subcommand)]
     State(state::Command),
-    /// Check that every module is at hand; no other command needs this first
+    /// List the workspaces, or choose one for simulate alone
+    #[command(subcommand)]
+    Workspace(workspace::Command),
+    /// Download remote modules into a shared cache
+    #[command(visible_alias = "get")]
     Init(init::Arguments),
     /// Learn a provider from its binary, or list the providers that simulate knows
     #[command(subcommand)]
@@ -96,6 +103,7 @@ impl Command {
             Command::Destroy(arguments) => apply::destroy(arguments, context),
             Command::Output(arguments) => output::run(arguments, context),
             Command::State(command) => state::run(command, context),
+            Command::Workspace(command) => workspace::run(command, context),
             Command::Init(arguments) => init::run(arguments, context),
             Command::Provider(command) => provider::run(command, context),
             Command::Version(arguments) => version::run(arguments, context),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use super::references::Place;
+use super::references::{EACH_WITHOUT_FOR_EACH, Place};
 use super::{Graph, Item, Link, Node, NodeId, items};
 use crate::config::{Condition, Config, IgnoreChanges, ModuleCall, ModuleId, Repeat, Resource};
 use crate::diag::{Diagnostic, has_errors};
@@ -50,7 +50,13 @@ impl Graph {
         }
         graph.check_passed_providers(&mut errors);
         for (id, placed) in config.modules.iter().enumerate() {
-            errors.extend(config.call_of(id).into_iter().flat_map(|call| check_call(call, &graph, id)));
+            errors.extend(
+                config
+                    .call_of(id)
+                    .into_iter()
+                    .filter(|_| !placed.is_missing)
+                    .flat_map(|call| check_call(call, &graph, id)),
+            );
             for (position, resource) in placed.module.resources.values().enumerate() {
                 if errors.is_empty() {
                     errors.extend(graph.bind(catalog, graph.id(id, Item::Resource(position)), resource).err());
@@ -109,6 +115,9 @@ impl Graph {
     fn check_imports(&mut self, errors: &mut Vec<Diagnostic>) {
         let config = self.config.clone();
         for import in config.root().imports.iter().filter(|import| self.find_resource(&import.block).is_none()) {
+            if config.is_left_out(import.block.modules.iter().map(|(name, _)| name)) {
+                continue;
+            }
             let detail =
                 format!("There is no resource block for {}. Write one before importing into it.", import.block);
             errors
@@ -276,7 +285,8 @@ impl<'g> Linker<'g> {
         // An undeclared name in a `dynamic` block is an error only when the block is expanded and evaluated.
         for problem in self.problems.split_off(known) {
             let mut is_dormant = false;
-            if problem.summary.starts_with("Reference to undeclared") {
+            let is_unrepeated = matches!(place.repeat, Repeat::Once) && problem.summary == EACH_WITHOUT_FOR_EACH;
+            if is_unrepeated || problem.summary.starts_with("Reference to undeclared") {
                 form.for_each_dormant_reference(false, &mut |expr, _| {
                     is_dormant |= problem.span.as_ref() == Some(&expr.span)
                 });

@@ -16,6 +16,7 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
+pub use references::EACH_WITHOUT_FOR_EACH;
 pub use referent::Referent;
 pub use selection::Selection;
 
@@ -72,6 +73,8 @@ pub struct Binding {
     pub schema: Arc<Schema>,
     pub form: Form,
     pub has_pack: bool,
+    /// Whether its objects may have attributes that the schema lacks.
+    pub is_open: std::cell::Cell<bool>,
     /// What state records as the block's dependencies, worked out on first use.
     pub dependencies: OnceCell<Vec<String>>,
 }
@@ -85,6 +88,7 @@ pub struct ProviderSlot {
     pub form: Option<Form>,
     /// Whether any resource uses it. One that none uses is never configured.
     pub is_used: bool,
+    pub other_version: Option<crate::provider::OtherVersion>,
 }
 
 pub struct Graph {

@@ -9,6 +9,8 @@ use crate::eval::follow_steps;
 use crate::schema::{Block, Nesting};
 use crate::syntax::{Expr, Reference, Step};
 
+pub const EACH_WITHOUT_FOR_EACH: &str = r#"Reference to "each" in context without for_each"#;
+
 /// Where an expression stands.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -54,7 +56,7 @@ impl Graph {
                 "count.index exists only in the arguments of a block that sets count.",
             ),
             (Referent::EachKey | Referent::EachValue, Repeat::Once | Repeat::Count(_)) => error(
-                r#"Reference to "each" in context without for_each"#,
+                EACH_WITHOUT_FOR_EACH,
                 "each exists only in the arguments of a block that sets for_each. In a dynamic block, use the block's own name.",
             ),
             (Referent::SelfObject, _) => match place.owner {
@@ -134,7 +136,18 @@ impl Graph {
 
     pub(super) fn check_attributes(&self, id: NodeId, steps: &[Step], span: &Span) -> Result<(), Diagnostic> {
         match &self.node(id).binding {
-            Some(binding) if binding.has_pack => check_against(&binding.schema.block, steps, span),
+            Some(binding) if binding.has_pack => check_against(&binding.schema.block, steps, span).map_err(|error| {
+                let block = &binding.schema.block;
+                let is_absent = steps
+                    .first()
+                    .and_then(Step::attribute)
+                    .is_some_and(|name| !block.attributes.contains_key(name) && !block.blocks.contains_key(name));
+                let Some(other) = self.providers[binding.provider].other_version.as_ref().filter(|_| is_absent) else {
+                    return error;
+                };
+                binding.is_open.set(true);
+                other.excuse(error, "its value is unknown to simulate")
+            }),
             _ => Ok(()),
         }
     }

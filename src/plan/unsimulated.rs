@@ -1,8 +1,11 @@
 //! Values that Terraform would know and simulate does not, such as secrets and remote state.
 
-use simulate_value::{Kind, Str, Type, Value, convert};
+use simulate_value::{Kind, Origin, Str, Type, Value, convert};
 
 use super::walk::Walk;
+use crate::schema::Block;
+
+pub const NOT_SIMULATED: &str = "(not simulated)";
 
 impl Walk {
     /// Takes from `prior` whatever in `value` is unknown only to simulate: it is more likely unchanged than not.
@@ -21,6 +24,19 @@ impl Walk {
     }
 }
 
+/// Lets an object, and each block that is written in it, have attributes that `written` lacks.
+pub fn open(object: &Value, written: &Block, origin: Origin) -> Value {
+    if object.as_mapping().is_none() {
+        return object.clone();
+    }
+    let entries = object.entries().iter().map(|(name, value)| {
+        let nested = written.blocks.get(name).filter(|_| matches!(value.kind(), Kind::Tuple(_) | Kind::List(_)));
+        let opened = nested.map(|nested| value.map_members(|_, block| open(block, &nested.block, origin)));
+        (name.clone(), opened.unwrap_or_else(|| value.clone()))
+    });
+    Value::open_object(entries, origin).with_marks(object.marks())
+}
+
 /// State cannot hold an unknown, so a mock apply stores a stand-in.
 pub fn with_placeholders(value: &Value) -> Value {
     value.map_unknowns(&mut |unknown| placeholder(&unknown.ty()).with_marks(unknown.marks()))
@@ -28,7 +44,7 @@ pub fn with_placeholders(value: &Value) -> Value {
 
 fn placeholder(ty: &Type) -> Value {
     match ty {
-        Type::Dynamic | Type::String => Value::from("(not simulated)"),
+        Type::Dynamic | Type::String => Value::from(NOT_SIMULATED),
         Type::Number => Value::from(0i64),
         Type::Bool => Value::from(false),
         Type::List(element) => Value::list((**element).clone(), []),

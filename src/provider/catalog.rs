@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::built_in::BuiltIn;
 use super::no_pack::NoPack;
 use super::pack::{self, Pack};
-use super::{Provider, with_pack};
+use super::{OtherVersion, Provider, installed_binary, with_pack};
 use crate::addr::ProviderSource;
 use crate::config::{Config, locked_versions};
 use crate::diag::Diagnostic;
@@ -76,5 +76,26 @@ impl Catalog {
         };
         self.opened.borrow_mut().insert(source.clone(), provider.clone());
         Ok(provider)
+    }
+
+    /// `None` if the provider has no pack, or one of a version that is wanted.
+    pub fn other_version(&self, source: &ProviderSource) -> Option<OtherVersion> {
+        let (wanted, locked) = self.wish(source);
+        if locked.is_none() && wanted == Constraints::default() {
+            return None;
+        }
+        let (pack, _) = self.pack(source).filter(|(_, is_wanted)| !is_wanted)?;
+        Some(OtherVersion {
+            packed: pack.version.clone(),
+            wanted: locked.map_or_else(|| wanted.to_string(), Version::to_string),
+        })
+    }
+
+    /// The executable of a wanted version, if Terraform has installed one.
+    pub fn binary(&self, source: &ProviderSource) -> Option<std::path::PathBuf> {
+        let (wanted, locked) = self.wish(source);
+        installed_binary(&*self.host, source, |version| {
+            locked.map_or_else(|| wanted.allows(version), |locked| locked == version)
+        })
     }
 }

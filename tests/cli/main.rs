@@ -4,8 +4,11 @@ mod bad_input;
 mod earlier;
 mod file_forms;
 mod folder;
+#[cfg(feature = "get")]
+mod get;
 mod mock_state;
 mod plan;
+mod repository;
 mod secrets;
 mod testing;
 mod testing_guide;

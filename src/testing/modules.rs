@@ -21,6 +21,9 @@ use crate::state::ProviderAddress;
 
 type Outcome<T> = Result<T, Vec<Diagnostic>>;
 
+/// A graph, with what validating it found.
+type Validated = (Rc<Graph>, Vec<Diagnostic>);
+
 pub struct Modules {
     pub(super) host: Rc<dyn Host>,
     /// For `const` variables.
@@ -42,8 +45,7 @@ pub struct Loaded {
     pub catalog: Rc<Catalog>,
     mocks: Mocks,
     warnings: Vec<Diagnostic>,
-    /// Each with what validating it found.
-    graphs: RefCell<FxHashMap<Given, (Rc<Graph>, Vec<Diagnostic>)>>,
+    graphs: RefCell<FxHashMap<Given, Validated>>,
 }
 
 impl Modules {

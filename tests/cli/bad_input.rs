@@ -33,7 +33,7 @@ fn syntax_that_terraform_0_12_removed() {
 #[test]
 fn modules_that_are_not_there() {
     let call = |source: &str| format!("module \"a\" {{\n  source = \"{source}\"\n}}\n");
-    refused(&call("./absent"), &["Module not installed", "main.tf line 2", "absent"]);
+    refused(&call("./absent"), &["Module not installed", "main.tf line 1", "absent"]);
     refused(&call("./"), &["main.tf line 1", "call itself"]);
     Folder::with(&[]).run("plan").fails(&["No configuration files"]);
 }

@@ -172,7 +172,8 @@ fn settles() {
         |case: &Case| ["-target", "-destroy", "-replace"].iter().all(|flag| !case.text("args").contains(flag));
     measure(
         "settles",
-        |case| case.expected()["errors"].is_null() && is_plain(case),
+        // A case with a `fails` file is one whose apply is meant to fail.
+        |case| case.expected()["errors"].is_null() && is_plain(case) && !case.has("fails"),
         |trial| {
             let applied = trial.run(&["apply", "-auto-approve", "-no-color"]);
             if applied.code != Some(0) {

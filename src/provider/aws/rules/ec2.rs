@@ -138,5 +138,7 @@ fn network_interface(draft: &mut Draft) {
     {
         draft.replace_if("private_ips", !draft.config.items("private_ips").contains(primary));
         draft.recompute("private_ip_list private_ips_count");
+    } else if draft.updates("private_ips_count") {
+        draft.recompute("private_ips private_ip_list");
     }
 }

@@ -29,6 +29,8 @@ pub struct Hints {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TypeHints {
+    /// Top-level members that are never set.
+    pub skip: Vec<String>,
     /// Optional members to set wherever they fit.
     pub base: Vec<String>,
     pub values: BTreeMap<String, Vec<String>>,

@@ -29,7 +29,10 @@ pub fn probe(
     let mut outline = Outline::new(&schema.block);
     let sdk = detect_sdk(&outline, &mut Interview::new(oracle, mode, type_name, &outline));
     let mut facts = vec![Facts::default(); outline.members.len()];
-    hints.skip.iter().for_each(|name| outline.exclude(name));
+    let no_hints = TypeHints::default();
+    let own = hints.types.get(type_name).filter(|_| mode == Mode::Managed).unwrap_or(&no_hints);
+    hints.skip.iter().chain(&own.skip).for_each(|name| outline.exclude(name));
+    outline.is_cut |= !own.skip.is_empty();
     if sdk == Sdk::Legacy {
         // The SDK adds both to the schema, and keeps them out of its diff.
         if schema.block.attributes.get("id").is_some_and(|id| id.optional && id.computed) {
@@ -55,8 +58,8 @@ pub fn probe(
 
     let report = (mode == Mode::Managed).then(|| {
         let interview = Interview::new(oracle, mode, type_name, &outline);
-        let own = hints.types.get(type_name);
-        let mut effects = prepare(&structure, sdk, &trials, interview, hints, own.unwrap_or(&TypeHints::default()));
+
+        let mut effects = prepare(&structure, sdk, &trials, interview, hints, own);
         let failure = behaviour::learn(&mut effects, &mut facts).err();
         let from_provider: Vec<Id> = hints.from_provider.iter().filter_map(|name| outline.find(&[name])).collect();
         if failure.is_none() {
@@ -131,7 +134,7 @@ fn report(type_name: &str, effects: &Effects, failure: Option<Failure>, facts: &
         Some(failure) => vec![whole(format!("no create could be planned: {failure}"), true)],
         None => outline.settable().filter(is_unjudged).map(gap).collect(),
     };
-    gaps.extend(outline.is_cut.then(|| whole("its deepest blocks were left out".into(), false)));
+    gaps.extend(outline.is_cut.then(|| whole("some deep blocks were left out".into(), false)));
     TypeReport { type_name: type_name.into(), gaps }
 }
 

@@ -43,8 +43,8 @@ impl Oracle for Disk {
             complain("kind", format!(r#"expected kind to be one of ["ssd" "tape"], got {kind}"#), "");
         }
         // Two alternatives, each of which complains as if it were the whole rule.
-        if let Some(size) = config.get_or_null("size").as_i64().filter(|size| *size != 0 && !(30..=900).contains(size))
-        {
+        let size = config.get_or_null("size").as_number().map(|size| size.to_f64());
+        if let Some(size) = size.filter(|size| *size != 0.0 && !(30.0..=900.0).contains(size)) {
             complain("size", format!("expected size to be in the range (30 - 900), got {size}"), "");
             complain("size", format!("expected size to be one of [0], got {size}"), "");
         }

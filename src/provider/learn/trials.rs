@@ -6,7 +6,7 @@ use super::oracle::Complaint;
 use super::outline::Member;
 use super::samples::{self, JUNK, WORDS};
 use super::wording;
-use crate::provider::pack::{Bounds, Check, Demand, Flaw, Rule, Sdk};
+use crate::provider::pack::{Bounds, Check, Demand, Flaw, Message, Rule, Sdk};
 
 const LONG: usize = 33_000;
 const FAR_NUMBERS: [&str; 2] = ["2000000011", "-2000000011"];
@@ -206,7 +206,9 @@ impl<'a> Trials<'a> {
         }
         let mut found: Vec<Demand> = self.trials.iter().filter_map(|trial| self.demand(trial)).collect();
         found.retain(|demand| !self.accepted().any(|text| demand.rejects(text)));
-        found.sort_by_key(|demand| demand.0.len());
+        // A block of the wrong family may have host bits too; the complaint that is about them names the network.
+        let names_network = |demand: &Demand| demand.0.iter().any(|check| check.message.0.contains(Message::NETWORK));
+        found.sort_by_key(|demand| (demand.0.len(), !names_network(demand)));
         let mut demands: Vec<Demand> = Vec::new();
         for demand in found {
             let has = |demand: &Demand, check: &Check| demand.0.iter().any(|other| other.rule == check.rule);

@@ -77,6 +77,12 @@ impl Rule {
     /// Whether the provider is sure to reject `text`.
     pub fn rejects(&self, text: &str) -> bool {
         match self {
+            // Some lists are printed without quotes, so that a value with spaces was read as several.
+            Rule::OneOf { values, .. }
+                if text.contains(' ') && text.split(' ').all(|word| values.iter().any(|value| value == word)) =>
+            {
+                false
+            }
             Rule::OneOf { values, ignore_case: false } => !values.iter().any(|value| value == text),
             Rule::OneOf { values, .. } => !values.iter().any(|value| value.to_lowercase() == text.to_lowercase()),
             Rule::Range(bounds) => text.parse().is_ok_and(|number| bounds.excludes(number)),

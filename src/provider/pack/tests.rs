@@ -129,3 +129,10 @@ fn the_framework_waits_for_unknown_alternatives() {
     assert_eq!(rule(serde_json::json!({})), [" Missing Attribute Configuration"]);
     assert_eq!(rule(serde_json::json!({ "cidr_ipv4": "10.0.0.0/8", "prefix_list_id": "?" })), [""; 0]);
 }
+
+#[test]
+fn a_listed_value_may_have_spaces() {
+    let trust = |direction| errors("aws_directory_service_trust", serde_json::json!({ "trust_direction": direction }));
+    assert_eq!(trust("One-Way: Outgoing"), [""; 0]);
+    assert_eq!(trust("Sideways"), [".trust_direction Invalid String Enum Value"]);
+}

@@ -218,9 +218,14 @@ impl<'a> Walk<'a> {
         self.path.iter().filter_map(piece).collect::<Vec<_>>().join(".")
     }
 
-    /// The protocol has no way to point into a set.
+    /// The protocol has no way to point into a set, and Terraform shows a path to all blocks of a name at their parent.
     fn reported_path(&self) -> Path {
-        Path(self.path.iter().take_while(|(_, enters_set)| !enters_set).map(|(step, _)| step.clone()).collect())
+        let outside_sets = self.path.iter().take_while(|(_, enters_set)| !enters_set);
+        let mut steps: Vec<Step> = outside_sets.map(|(step, _)| step.clone()).collect();
+        let level = steps.iter().filter(|step| matches!(step, Step::Attribute(_))).count().saturating_sub(1);
+        let is_block = |name: &str| self.scopes.get(level).is_some_and(|scope| scope.is_block(name));
+        steps.pop_if(|step| matches!(step, Step::Attribute(name) if is_block(name)));
+        Path(steps)
     }
 
     fn error(&mut self, summary: String, detail: String) {

@@ -45,6 +45,9 @@ pub fn renew_certificate(draft: &mut Draft, now: i64) {
     if !matches!(draft.type_name, "tls_self_signed_cert" | "tls_locally_signed_cert") {
         return;
     }
+    if draft.prior.is_null() {
+        return draft.set("ready_for_renewal", false);
+    }
     let Some(end) = Moment::parse(draft.prior.text("validity_end_time")) else { return };
     if end.unix.saturating_sub(draft.int("early_renewal_hours").saturating_mul(3600)) <= now {
         draft.recompute("ready_for_renewal");

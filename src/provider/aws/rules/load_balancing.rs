@@ -7,12 +7,19 @@ use crate::provider::packed::{Draft, Edit, Fields, is_zero};
 
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
+        "elb" => &[InPlace("subnets"), Adjust(classic_subnets)],
         "lb" => LOAD_BALANCER,
         "lb_listener" => LISTENER,
         "lb_listener_rule" => RULE,
         "lb_target_group" => TARGET_GROUP,
         _ => &[],
     }
+}
+
+/// A classic load balancer is replaced only if it keeps none of its subnets.
+fn classic_subnets(draft: &mut Draft) {
+    let keeps_one = draft.prior.items("subnets").iter().any(|subnet| draft.items("subnets").contains(subnet));
+    draft.replace_if("subnets", !keeps_one);
 }
 
 const LOAD_BALANCER: &[Habit] = &[

@@ -24,7 +24,7 @@ resource "terraform_data" "item" {
 }
 "#;
 
-const STORIES: [&str; 3] = ["first-subnet-removed-count", "count-to-for-each-unmoved", "mounts-keyed-by-names"];
+const STORIES: [&str; 2] = ["first-subnet-removed-count", "count-to-for-each-unmoved"];
 
 fn median_plan(folder: &Path, runs: usize, command: impl Fn() -> Command) -> Duration {
     let once = |_| {

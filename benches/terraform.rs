@@ -17,13 +17,6 @@ provider "aws" {
 }
 "#;
 
-const WIDE: &str = r#"
-resource "terraform_data" "item" {
-  for_each = toset([for n in range(1000) : "item-${n}"])
-  input    = each.key
-}
-"#;
-
 const STORIES: [&str; 2] = ["first-subnet-removed-count", "count-to-for-each-unmoved"];
 
 fn median_plan(folder: &Path, runs: usize, command: impl Fn() -> Command) -> Duration {
@@ -65,7 +58,7 @@ fn main() {
         (name.to_string(), text, fs::read(case.join("prior.tfstate")).ok())
     };
     println!("| Work | simulate | Terraform | Ratio |\n|---|---|---|---|");
-    for (name, text, state) in STORIES.map(story).into_iter().chain([("1,000 instances".into(), WIDE.into(), None)]) {
+    for (name, text, state) in STORIES.map(story) {
         let folder = home.path().join(&name);
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("main.tf"), text).unwrap();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::scope::{ScopeId, Slot};
-use super::walk::{Failed, Visited, Walk};
+use super::walk::{Visited, Walk};
 use super::{Action, Change, Reason};
 use crate::addr::{InstanceAddress, Key, Mode};
 use crate::config::Repeat;
@@ -132,7 +132,7 @@ impl Walk {
         let read = self
             .program
             .decode_stored(address, &stored.provider.source, object)
-            .or_else(|errors| self.report_all(errors).and(Err(Failed)))?;
+            .or_else(|errors| self.fail_all(errors))?;
         Ok(Change { before: read.value, ..Change::new(read.address, read.provider, read.schema, action) })
     }
 

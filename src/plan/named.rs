@@ -64,7 +64,7 @@ impl Walk {
                 &variable.span,
                 variable.ty(),
             )),
-            Err(errors) => self.report_all(errors).and(Err(Failed)),
+            Err(errors) => self.fail_all(errors),
             Ok(value) => Ok(value),
         }
     }

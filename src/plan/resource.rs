@@ -255,7 +255,7 @@ impl Instance<'_> {
             .current(&self.address)
             .map(|object| decode_object(self.provider, &self.address, object));
         let decoded = decoded.map(|decoded| decoded.map(|object| self.with_pack_secrets(object)));
-        decoded.transpose().or_else(|errors| self.walk.report_all(errors).and(Err(Failed)))
+        decoded.transpose().or_else(|errors| self.walk.fail_all(errors))
     }
 
     pub fn new_change(&self, action: Action, before: Value, after: Value) -> Change {

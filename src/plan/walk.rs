@@ -205,6 +205,11 @@ impl Walk {
         Err(Failed)
     }
 
+    pub(super) fn fail_all<T>(&self, errors: Vec<Diagnostic>) -> Visited<T> {
+        self.diagnostics.borrow_mut().extend(errors);
+        Err(Failed)
+    }
+
     /// Fails if any of them is an error.
     pub(super) fn report_all(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Visited {
         let mut all = self.diagnostics.borrow_mut();

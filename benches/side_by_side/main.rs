@@ -1,0 +1,88 @@
+//! Times whole runs of simulate beside Terraform and OpenTofu, and simulate alone as its input grows.
+//! `docs/performance.md` says how to run it.
+
+mod measure;
+mod peers;
+mod shapes;
+mod work;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use measure::Cost;
+use peers::Peers;
+use work::Work;
+
+const PARTS: [&str; 4] = ["stories", "instances", "test", "growth"];
+
+fn main() {
+    // Cargo adds `--bench`.
+    let mut parts: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    if parts.is_empty() {
+        parts = PARTS.map(String::from).into();
+    }
+    let plugins = std::env::var_os("TERRAFORM_PLUGINS").map(PathBuf::from);
+    if plugins.is_some() {
+        peers::enter_private_network();
+    }
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("side-by-side");
+    std::fs::create_dir_all(&scratch).expect("the scratch folder can be made");
+    let peers = plugins.map(|plugins| Peers::start(&plugins, &scratch));
+    let mut examples = Vec::new();
+    for part in &parts {
+        match &**part {
+            "stories" => compare(part, &work::stories(&scratch), peers.as_ref()),
+            "instances" => compare(part, &work::instances(&scratch), peers.as_ref()),
+            "test" => compare(part, &[work::mocked_test(&scratch)], peers.as_ref()),
+            "growth" => growth(&scratch),
+            folder => examples.push(work::root_module(Path::new(folder))),
+        }
+    }
+    if !examples.is_empty() {
+        compare("examples", &examples, peers.as_ref());
+    }
+}
+
+fn simulate(work: &Work, runs: usize) -> Cost {
+    measure::median(runs, || {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_simulate"));
+        command.args(&work.arguments).current_dir(&work.folder);
+        command
+    })
+}
+
+fn compare(title: &str, works: &[Work], peers: Option<&Peers>) {
+    println!("\n| {title} | simulate | Terraform | OpenTofu | Ratio to the faster |\n|---|---|---|---|---|");
+    let mut ratios = Vec::new();
+    for work in works {
+        let ours = simulate(work, 21);
+        let Some([terraform, tofu]) = peers.map(|peers| peers.run(work)) else {
+            println!("| {} | {ours} | | | TERRAFORM_PLUGINS is not set |", work.name);
+            continue;
+        };
+        // A run that fails where the other succeeds has done different work.
+        let alike = [&terraform, &tofu].into_iter().filter(|theirs| theirs.has_succeeded == ours.has_succeeded);
+        let ratio = alike.map(|theirs| theirs.seconds / ours.seconds).min_by(f64::total_cmp);
+        let verdict = ratio.map_or("outcomes differ".into(), |ratio| format!("{ratio:.0}×"));
+        println!("| {} | {ours} | {terraform} | {tofu} | {verdict} |", work.name);
+        ratios.extend(ratio);
+    }
+    ratios.sort_by(f64::total_cmp);
+    if let [worst, _, ..] = ratios[..] {
+        println!(
+            "\nOf {} ratios, the median is {:.0}× and the worst {worst:.0}×.",
+            ratios.len(),
+            ratios[ratios.len() / 2]
+        );
+    }
+}
+
+fn growth(scratch: &Path) {
+    println!("\n| growth | 10,000 | 100,000 | Time | Memory |\n|---|---|---|---|---|");
+    for shape in shapes::ALL {
+        let [small, large] = [10_000, 100_000].map(|size| simulate(&work::generated(scratch, shape, size), 5));
+        assert!([&small, &large].iter().all(|cost| cost.has_succeeded == shape.plans), "{} went wrong", shape.name);
+        let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
+        println!("| {} | {small} | {large} | {time:.1}× | {memory:.1}× |", shape.name);
+    }
+}

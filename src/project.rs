@@ -59,7 +59,7 @@ impl Project {
 
     fn load_with(host: Rc<dyn Host>, options: &LoadOptions, may_be_empty: bool) -> Result<Project, Vec<Diagnostic>> {
         let mut diagnostics = Vec::new();
-        let inputs = Inputs::gather(&*host, &options.variables, &mut diagnostics);
+        let inputs = Inputs::gather(&*host, &options.variables, options.partial, &mut diagnostics);
         let mocks = Mocks::gather(&host, &options.mock_files, &mut diagnostics);
         let leniency = Leniency { may_be_empty, ..options.leniency() };
         let Some(config) = Config::load(&host, Path::new("."), &inputs, leniency, &mut diagnostics) else {
@@ -70,7 +70,7 @@ impl Project {
             return Err(diagnostics);
         }
         let (graph, catalog) = (Rc::new(Graph::build(Rc::new(config), &catalog)?), Rc::new(catalog));
-        let workspace = options.workspace.as_deref().unwrap_or("default").into();
+        let workspace = Some(options.workspace.as_deref().unwrap_or("default").into());
         Ok(Project {
             program: Rc::new(Program {
                 host,
@@ -119,6 +119,7 @@ impl Project {
             self.program.inputs.0.iter().filter(|(_, input)| matches!(input, Input::Value { span: None, .. }));
         program.inputs.0.extend(set_by_caller.map(|(name, input)| (name.clone(), input.clone())));
         program.mocks = self.program.mocks.clone();
+        program.workspace = self.program.workspace.clone();
         Some(reloaded)
     }
 
@@ -133,6 +134,18 @@ impl Project {
 
     /// Validates, and then plans against `prior`.
     pub fn plan(&self, prior: &State, options: &PlanOptions) -> Plan {
+        let plan = self.annotated_plan(prior, options);
+        // A pipeline that keeps its state elsewhere may never use the default workspace.
+        let is_unchosen = self.program.workspace.as_deref() == Some("default") && options.is_state_unread;
+        if !(self.options.partial && is_unchosen && plan.has_errors()) {
+            return plan;
+        }
+        let mut anywhere = self.clone();
+        Rc::make_mut(&mut anywhere.program).workspace = None;
+        Some(anywhere.annotated_plan(prior, options)).filter(|second| !second.has_errors()).unwrap_or(plan)
+    }
+
+    fn annotated_plan(&self, prior: &State, options: &PlanOptions) -> Plan {
         let mut plan = plan::plan(&self.program, prior, options);
         foresight::annotate(&mut plan);
         let reload = |host| self.reload(host);

@@ -60,7 +60,7 @@ pub fn instances(scratch: &Path) -> Vec<Work> {
 }
 
 pub fn mocked_test(scratch: &Path) -> Work {
-    let name = "aws-mock-provider-basics";
+    let name = "aws-mock-source-directory";
     let folder = copy(&testdata("tests").join(name), scratch.join(name));
     Work { name: name.into(), folder, arguments: vec!["test".into(), "-no-color".into()] }
 }

@@ -179,7 +179,7 @@ fn summarise(plan: &Plan, done: &[(InstanceAddress, Action)], context: &Context)
     let replaced = count(Action::DeleteThenCreate) + count(Action::CreateThenDelete);
     let (added, changed, destroyed) =
         (count(Action::Create) + replaced, count(Action::Update), count(Action::Delete) + replaced);
-    let imported = plan.changes().iter().filter(|change| change.import_id.is_some()).count();
+    let imported = plan.changes().iter().filter(|change| change.importing.is_some()).count();
     let imports = if imported > 0 { format!("{imported} imported, ") } else { String::new() };
     let (operation, message) = match plan.is_destroy {
         true => ("destroy", format!("\nDestroy complete! Resources: {destroyed} destroyed.")),

@@ -79,8 +79,12 @@ fn request_for(host: &SystemHost, shared: &Request) -> Outcome<Request> {
 
 fn summary(plan: &Plan) -> String {
     let count = |kind| plan.guesses.iter().filter(|guess| guess.kind == kind).count();
-    let left_out =
-        [(GuessKind::UnsetVariable, "variable"), (GuessKind::MissingModule, "module"), (GuessKind::NotJudged, "block")];
+    let left_out = [
+        (GuessKind::NoWorkspace, "workspace name"),
+        (GuessKind::UnsetVariable, "variable"),
+        (GuessKind::MissingModule, "module"),
+        (GuessKind::NotJudged, "block"),
+    ];
     let left_out: Vec<String> = left_out
         .into_iter()
         .filter(|(kind, _)| count(*kind) > 0)

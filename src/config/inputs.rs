@@ -50,14 +50,19 @@ pub struct Inputs(pub Declarations<Str, Input>);
 
 impl Inputs {
     /// Reads, in rising precedence: `TF_VAR_*`, `terraform.tfvars`, `*.auto.tfvars`, and the flags.
-    pub fn gather(host: &dyn Host, flags: &[VariableFlag], diagnostics: &mut Vec<Diagnostic>) -> Inputs {
+    pub fn gather(
+        host: &dyn Host,
+        flags: &[VariableFlag],
+        is_partial: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Inputs {
         let mut inputs = Inputs::default();
         for (name, text) in host.environment() {
             if let Some(name) = name.strip_prefix("TF_VAR_") {
                 inputs.0.insert(name.into(), Input::Text { text, is_flag: false });
             }
         }
-        inputs.add_automatic_files(host, Path::new("."), diagnostics);
+        inputs.add_automatic_files(host, Path::new("."), is_partial, diagnostics);
         for flag in flags {
             match flag {
                 VariableFlag::File(path) => inputs.add_file(host, path, diagnostics),
@@ -75,13 +80,33 @@ impl Inputs {
         inputs
     }
 
-    pub fn add_automatic_files(&mut self, host: &dyn Host, directory: &Path, diagnostics: &mut Vec<Diagnostic>) {
+    pub fn add_automatic_files(
+        &mut self,
+        host: &dyn Host,
+        directory: &Path,
+        is_partial: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         let files = host.list(directory).unwrap_or_default();
         let names = files.iter().filter(|entry| !entry.is_directory).map(|entry| entry.name.as_str());
         let is_named = |name: &&str| matches!(*name, "terraform.tfvars" | "terraform.tfvars.json");
         let is_automatic = |name: &&str| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json");
         for name in names.clone().filter(is_named).chain(names.filter(is_automatic)) {
-            self.add_file(host, &clean_path(&directory.join(name)), diagnostics);
+            let path = clean_path(&directory.join(name));
+            match out_of_reach(host, &path) {
+                Some(cause) if is_partial => diagnostics.push(Diagnostic::warning(
+                    "Variables file left out",
+                    format!(
+                        "{} {cause}. Variables that it would set have their defaults, or are unknown.",
+                        path.display()
+                    ),
+                )),
+                Some(cause) => diagnostics.push(Diagnostic::error(
+                    "Failed to read variables file",
+                    format!("{} {cause}. To plan without it, pass -partial.", path.display()),
+                )),
+                None => self.add_file(host, &path, diagnostics),
+            }
         }
     }
 
@@ -177,5 +202,13 @@ impl Inputs {
     pub fn value_of(&self, variable: &Variable) -> Result<Value, Vec<Diagnostic>> {
         let span = if variable.sensitive { &variable.span } else { self.span_of(variable) };
         variable.accept(&self.given(variable)?, span).map_err(|error| vec![error])
+    }
+}
+
+/// Why a fresh checkout cannot read a file that its pipeline can.
+fn out_of_reach(host: &dyn Host, path: &Path) -> Option<&'static str> {
+    match host.read(path) {
+        Ok(bytes) => bytes.starts_with(b"\0GITCRYPT").then_some("is encrypted with git-crypt"),
+        Err(error) => (error.kind() == std::io::ErrorKind::NotFound).then_some("is a link to a file that is not there"),
     }
 }

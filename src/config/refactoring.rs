@@ -23,7 +23,9 @@ pub struct Import {
     pub to: Expr,
     /// `to`, without its keys.
     pub block: Address,
+    /// The argument `id`, or `identity`.
     pub id: Expr,
+    pub is_by_identity: bool,
     pub for_each: Option<Expr>,
     pub span: Span,
 }
@@ -96,17 +98,21 @@ impl Import {
             fields.error(&to.span, "Invalid import address", "Only a managed resource can be imported.");
             return None;
         }
-        let id = match (fields.expr("id"), fields.expr("identity")) {
-            (Some(id), None) => id,
-            (None, Some(identity)) => {
-                fields.diagnostics.push(Diagnostic::unsupported("simulate imports by id only.").at(&identity.span));
-                return None;
-            }
+        let (id, is_by_identity) = match (fields.expr("id"), fields.expr("identity")) {
+            (Some(id), None) => (id, false),
+            (None, Some(identity)) => (identity, true),
             _ => {
                 fields.error(&block.header, "Invalid import block", "Set exactly one of id and identity.");
                 return None;
             }
         };
-        Some(Import { to, block: target, id, for_each: fields.expr("for_each"), span: block.header.clone() })
+        Some(Import {
+            to,
+            block: target,
+            id,
+            is_by_identity,
+            for_each: fields.expr("for_each"),
+            span: block.header.clone(),
+        })
     }
 }

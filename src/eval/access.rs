@@ -27,7 +27,12 @@ impl Evaluator<'_> {
     /// `whole` is the span of the expression that the steps end.
     pub(super) fn steps(&mut self, mut value: Value, steps: &[Step], whole: &Span) -> Value {
         let before = self.diagnostics.len();
+        let mut is_written_block = false;
         for step in steps {
+            // With no schema, nothing says whether a block that is written once is a list or a lone object.
+            if let (true, Some(_), [block]) = (is_written_block, step.attribute(), value.elements()) {
+                value = block.clone().with_marks(value.marks());
+            }
             let (mut member, key) = match &step.access {
                 Access::Attribute(name) => (self.attribute(&value, name, step, whole), None),
                 Access::Index(key) => match self.checked(key) {
@@ -41,10 +46,14 @@ impl Evaluator<'_> {
                 member = self.made(member, || Making::Member { container: value.clone(), key });
             }
             if self.failed_since(before) {
+                self.has_met_guess |= value.marks().has(Marks::MOCKED);
                 return member;
             }
+            is_written_block =
+                value.open_origin().and(member.elements().first().and_then(Value::open_origin)).is_some();
             value = member.with_marks(value.marks());
         }
+        self.has_met_guess |= value.deep_marks().has(Marks::MOCKED);
         value
     }
 

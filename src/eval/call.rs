@@ -48,6 +48,7 @@ impl<'a> Evaluator<'a> {
                 self.made(result, || Making::Call { function: call.name.clone(), arguments: inputs })
             }
             Err(error) => {
+                self.has_met_guess |= super::lenient::hashes_a_file(&call.name);
                 call_diagnostic(error, function, call, span).map_or_else(Value::dynamic, |error| self.report(error))
             }
         }

@@ -6,6 +6,7 @@ mod access;
 mod call;
 mod collection;
 mod conditional;
+mod lenient;
 mod operator;
 mod runtime;
 mod template;
@@ -76,6 +77,10 @@ pub struct Evaluator<'a> {
     iterations: usize,
     /// Whether this is a branch that is evaluated only for its type.
     is_untaken: bool,
+    /// Whether an expression that fails on a guess is left out instead.
+    is_lenient: bool,
+    /// Whether the expression has read mock data, or missed a file that a build would make.
+    has_met_guess: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -90,6 +95,8 @@ impl<'a> Evaluator<'a> {
             refusals,
             is_tentative: false,
             is_untaken: false,
+            is_lenient: false,
+            has_met_guess: false,
             iterations: 0,
         }
     }
@@ -101,7 +108,12 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates a whole expression, leaving its errors in `diagnostics`.
     pub fn evaluate(&mut self, expr: &Expr) -> Value {
-        let value = self.value(expr);
+        let before = self.diagnostics.len();
+        self.has_met_guess = false;
+        let mut value = self.value(expr);
+        if self.is_lenient && self.has_met_guess && self.failed_since(before) {
+            value = self.leave_out(expr, before);
+        }
         self.diagnostics.append(&mut self.refusals);
         value
     }

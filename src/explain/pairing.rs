@@ -53,7 +53,7 @@ pub fn find_pairs(plan: &Plan) -> Vec<Pair> {
         c.address.resource.mode == Mode::Managed
             && c.deposed.is_none()
             && c.previous_address.is_none()
-            && c.import_id.is_none()
+            && c.importing.is_none()
     };
     for change in plan.changes.iter().filter(is_candidate) {
         let (sources, targets) = by_type.entry(&change.address.resource.type_name).or_default();

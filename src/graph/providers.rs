@@ -90,11 +90,11 @@ impl Graph {
                 return Ok(Some(position));
             }
             let Some((call, (parent, _))) = config.call_of(module).zip(config.modules[module].parent) else {
-                return if alias.is_some() {
-                    Ok(None)
-                } else {
-                    self.add_provider(catalog, 0, source, None, None).map(Some)
-                };
+                // Terragrunt and its like write the provider blocks just before they run Terraform.
+                if alias.is_some() && !config.is_partial {
+                    return Ok(None);
+                }
+                return self.add_provider(catalog, 0, source, alias, None).map(Some);
             };
             let is_passed = |child: &ProviderReference| {
                 child.alias == alias && self.module(module).provider_source(&child.name) == source

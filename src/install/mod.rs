@@ -31,7 +31,7 @@ pub fn install(
     progress: &dyn Fn(&str),
 ) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
-    let inputs = Inputs::gather(&**host, &options.variables, &mut errors);
+    let inputs = Inputs::gather(&**host, &options.variables, true, &mut errors);
     let (leniency, mut tried) = (Leniency { is_partial: true, ..options.leniency() }, FxHashSet::default());
     // What a round installs may call further modules.
     while errors.iter().all(|error| !error.is_error()) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use simulate_value::{Marks, Path, Str, Value};
 
+use super::Importing;
 use crate::addr::{InstanceAddress, ProviderSource};
 use crate::schema::Schema;
 
@@ -71,7 +72,7 @@ pub struct Change {
     /// The arguments as they were evaluated, which keep more of their unknowns than `after`. Null if there are none.
     pub(crate) config: Value,
     pub(crate) replace_paths: Vec<Path>,
-    pub(crate) import_id: Option<String>,
+    pub(crate) importing: Option<Importing>,
     /// Whether this update may really be a replacement.
     pub(crate) replacement_unjudged: bool,
 }
@@ -85,7 +86,7 @@ impl Change {
         action: Action,
     ) -> Change {
         let (before, after) = (Value::null(schema.block.ty()), Value::null(schema.block.ty()));
-        let (previous_address, deposed, reason, replace_paths, import_id, replacement_unjudged) = Default::default();
+        let (previous_address, deposed, reason, replace_paths, importing, replacement_unjudged) = Default::default();
         Change {
             address,
             previous_address,
@@ -98,7 +99,7 @@ impl Change {
             after,
             config: Value::NULL,
             replace_paths,
-            import_id,
+            importing,
             replacement_unjudged,
         }
     }
@@ -125,7 +126,7 @@ impl Change {
 
     /// Whether a plan for people shows it.
     pub(crate) fn is_visible(&self) -> bool {
-        self.action != Action::NoOp || self.previous_address.is_some() || self.import_id.is_some()
+        self.action != Action::NoOp || self.previous_address.is_some() || self.importing.is_some()
     }
 
     /// The attributes that change to a value that rests on built-in mock data.

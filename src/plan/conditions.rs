@@ -117,6 +117,9 @@ impl Walk {
             }
             if result.marks().has(Marks::MOCKED) {
                 failure.add_paragraph("This rests on simulate's built-in mock data. To use your account's values, write an override_data block in a .tfmock.hcl file.");
+                if self.graph().config.is_partial {
+                    failure.severity = Severity::Warning;
+                }
             }
             failure
         });

@@ -43,7 +43,7 @@ impl Walk {
     }
 
     pub(super) fn evaluator<'a>(&'a self, site: &'a Site) -> Evaluator<'a> {
-        let evaluator = Evaluator::new(&self.runtime, site);
+        let evaluator = Evaluator::new(&self.runtime, site).lenient_if(self.graph().config.is_partial);
         match self.harness().and_then(Harness::tracer) {
             Some(tracer) if self.purpose != Purpose::Validate => evaluator.traced(tracer),
             _ => evaluator,

@@ -5,7 +5,6 @@ use simulate_value::{Marks, Type, Value, convert};
 
 use super::GuessKind;
 use super::scope::{Repetition, ScopeId, Site, Slot};
-use super::unsimulated::NOT_SIMULATED;
 use super::walk::{Status, Visited, Walk};
 use crate::addr::{InstanceAddress, Key};
 use crate::config::{Address, Import};
@@ -13,9 +12,19 @@ use crate::diag::Diagnostic;
 use crate::eval::{brief, iterate};
 use crate::graph::NodeId;
 
+/// How an import names the real object.
+#[derive(Clone, Debug)]
+pub enum Importing {
+    Id(String),
+    /// Attributes that together tell the object apart.
+    Identity(Value),
+    /// By something that is unknown to simulate.
+    Unknown,
+}
+
 impl Walk {
-    /// The id to import for each key of a resource in one module instance.
-    pub(super) fn imports_into(&self, node: NodeId, scope: ScopeId) -> Visited<FxHashMap<Key, String>> {
+    /// What to import for each key of a resource in one module instance.
+    pub(super) fn imports_into(&self, node: NodeId, scope: ScopeId) -> Visited<FxHashMap<Key, Importing>> {
         let mut ids = FxHashMap::default();
         for import in self
             .graph()
@@ -41,7 +50,7 @@ impl Walk {
         Ok(ids)
     }
 
-    fn expand_import(&self, import: &Import) -> Visited<Vec<(InstanceAddress, String)>> {
+    fn expand_import(&self, import: &Import) -> Visited<Vec<(InstanceAddress, Importing)>> {
         let Some(expr) = &import.for_each else {
             return Ok(Vec::from_iter(self.import_target(import, &Repetition::SINGLE)?));
         };
@@ -63,7 +72,7 @@ impl Walk {
         targets.filter_map(Result::transpose).collect()
     }
 
-    fn import_target(&self, import: &Import, repetition: &Repetition) -> Visited<Option<(InstanceAddress, String)>> {
+    fn import_target(&self, import: &Import, repetition: &Repetition) -> Visited<Option<(InstanceAddress, Importing)>> {
         let site = Site { repetition, ..self.site(0) };
         let key_of = |key: Value| Key::from_value(&key).filter(|_| !key.is_sensitive());
         let address =
@@ -78,11 +87,22 @@ impl Walk {
             })?;
         let given = self.evaluate(site, &import.id)?;
         if self.origins.may_be_known_to_terraform(&given) {
-            return Ok(address.instance().map(|address| (address, NOT_SIMULATED.into())));
+            return Ok(address.instance().map(|address| (address, Importing::Unknown)));
+        }
+        if import.is_by_identity {
+            let is_secret = given.deep_marks().has(Marks::SENSITIVE | Marks::EPHEMERAL);
+            if given.as_mapping().is_none() || !given.is_wholly_known() || is_secret {
+                let detail = format!(
+                    "The identity is {}, and must be an object that is wholly known and not sensitive.",
+                    brief(&given)
+                );
+                return self.fail(Diagnostic::error("Invalid import identity argument", detail).at(&import.id.span));
+            }
+            return Ok(address.instance().map(|address| (address, Importing::Identity(given.unmarked()))));
         }
         let id = convert(&given, &Type::String).ok().filter(|id| !id.marks().has(Marks::SENSITIVE | Marks::EPHEMERAL));
         match id.as_ref().and_then(Value::as_str).filter(|id| !id.is_empty()) {
-            Some(id) => Ok(address.instance().map(|address| (address, id.to_string()))),
+            Some(id) => Ok(address.instance().map(|address| (address, Importing::Id(id.into())))),
             None => {
                 let detail = format!(
                     "The id is {}, and must be a string that is known, not empty and not sensitive.",

@@ -1,23 +1,23 @@
 //! Deciding what happens to one instance of a managed resource.
 
-use simulate_value::{Marks, Path, Value};
+use simulate_value::{Marks, Path, Value, convert};
 
 use super::lifecycle::{ignore_changes, restore_ignored};
 use super::resource::Instance;
 use super::walk::Visited;
-use super::{Action, Change, GuessKind, Reason};
+use super::{Action, Change, GuessKind, Importing, Reason};
 use crate::origin::Wait;
 use crate::provider::{ApplyRequest, PlanRequest, Planned, proposed_new};
 
 impl Instance<'_> {
     /// Records the change, and returns the planned object.
-    pub fn plan(&self, config: &Value, import_id: Option<&str>) -> Visited<Value> {
+    pub fn plan(&self, config: &Value, importing: Option<&Importing>) -> Visited<Value> {
         let walk = self.walk;
         let stored = self.stored_value()?;
-        let import_id = import_id.filter(|_| stored.is_none());
-        let prior = match (stored, import_id) {
+        let importing = importing.filter(|_| stored.is_none());
+        let prior = match (stored, importing) {
             (Some(stored), _) => Some(stored),
-            (None, Some(id)) => Some(self.imported(config, id)?),
+            (None, Some(importing)) => Some(self.imported(config, importing)?),
             (None, None) => None,
         };
         let mut change = match prior {
@@ -28,7 +28,7 @@ impl Instance<'_> {
                 ..self.new_change(Action::Create, self.nothing(), self.plan_create(config)?)
             },
         };
-        change.import_id = import_id.map(String::from);
+        change.importing = importing.cloned();
         change.config = config.clone();
         let (after, is_destroyed) = (change.after.clone(), change.action.is_replace());
         walk.objects.add(&self.address, &after);
@@ -39,7 +39,7 @@ impl Instance<'_> {
         Ok(after)
     }
 
-    fn imported(&self, config: &Value, id: &str) -> Visited<Value> {
+    fn imported(&self, config: &Value, importing: &Importing) -> Visited<Value> {
         let (planned, plain) = (self.plan_create(config)?.unmarked(), config.unmarked());
         let request = ApplyRequest {
             address: &self.address,
@@ -52,7 +52,17 @@ impl Instance<'_> {
         if !self.walk.graph().providers[self.binding.provider].address.source.is_built_in() {
             self.walk.guess(GuessKind::ImportNotRead, &self.address);
         }
-        Ok(self.adopt(&self.ask(config, self.provider.import(&request, id))?, config, Wait::NotSimulated))
+        let object = match importing {
+            Importing::Id(id) => self.provider.import(&request, id),
+            Importing::Unknown => self.provider.apply(&request),
+            Importing::Identity(identity) => self.provider.apply(&request).map(|object| {
+                object.map_members(|step, made_up| {
+                    let given = identity.member(step).filter(|given| !given.is_null());
+                    given.and_then(|given| convert(given, &made_up.ty()).ok()).unwrap_or_else(|| made_up.clone())
+                })
+            }),
+        };
+        Ok(self.adopt(&self.ask(config, object)?, config, Wait::NotSimulated))
     }
 
     pub fn plan_create(&self, config: &Value) -> Visited<Value> {

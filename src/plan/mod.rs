@@ -43,11 +43,13 @@ pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
 pub use conditions::message_text;
 pub use console::Console;
 pub use harness::Harness;
+pub use imports::Importing;
 pub use program::Program;
 pub use resource::redact;
 pub use run::{PlanOptions, expand_without_state, plan, plan_validated, validate};
 pub use saved::SavedPlan;
 pub use scope::{ScopeId, Site, Slot};
+pub use unsimulated::NOT_SIMULATED;
 pub use walk::{Status, UnknownExpansion, Walk, tidy};
 
 use crate::addr::{InstanceAddress, ProviderSource};
@@ -103,8 +105,12 @@ pub enum GuessKind {
     RemoteStateNotRead,
     /// A variable that has no value, in a partial plan.
     UnsetVariable,
+    /// The workspace, in a partial plan that fails in the default one.
+    NoWorkspace,
     /// A module that is not installed, in a partial plan.
     MissingModule,
+    /// A provider alias that has no block, in a partial plan.
+    MissingProvider,
     /// A data source that a built-in mock answered.
     MockData,
     /// A data source that prior state answered.

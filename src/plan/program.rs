@@ -22,7 +22,8 @@ pub struct Program {
     pub catalog: Rc<Catalog>,
     pub inputs: Inputs,
     pub mocks: Mocks,
-    pub workspace: Str,
+    /// `None` if a partial plan takes it as unknown.
+    pub workspace: Option<Str>,
     /// From loading.
     pub warnings: Vec<Diagnostic>,
     pub harness: Option<Rc<dyn Harness>>,

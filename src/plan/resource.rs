@@ -10,7 +10,7 @@ use super::program::decode_object;
 use super::scope::{Repetition, ScopeId, Site, Slot};
 use super::unsimulated::open;
 use super::walk::{Failed, Purpose, Visited, Walk};
-use super::{Action, Change};
+use super::{Action, Change, GuessKind, Importing};
 use crate::addr::{InstanceAddress, Key, Mode};
 use crate::config::{Mock, Repeat, Resource};
 use crate::diag::{Diagnostic, Severity};
@@ -40,6 +40,9 @@ impl Walk {
         }
         if matches!(self.purpose, Purpose::Plan | Purpose::Apply) {
             self.note_missing_pack(slot);
+            if let Some(alias) = slot.address.alias.as_ref().filter(|_| slot.form.is_none()) {
+                self.guess(GuessKind::MissingProvider, format_args!("{}.{alias}", slot.address.source.name));
+            }
         }
         if let Some(given) = self.harness().and_then(|harness| harness.provider(&slot.address)) {
             self.configured[position].get_or_init(|| given);
@@ -86,7 +89,7 @@ impl Walk {
             let mut diagnostic = Diagnostic::error(redact(problem.summary, &config), redact(problem.detail, &config));
             diagnostic.severity = if problem.is_warning { Severity::Warning } else { Severity::Error };
             diagnostic.span = form.map(|form| form.span_of(&problem.path).clone());
-            if config.at(&problem.path).is_some_and(|value| value.deep_marks().has(Marks::MOCKED)) {
+            if rests_on_mocks(&config, &problem.path) {
                 diagnostic.add_paragraph("This may rest on simulate's built-in mock data.");
             }
             diagnostic
@@ -127,7 +130,7 @@ impl Walk {
             let name = |diagnostic: &mut Diagnostic| {
                 diagnostic.address.get_or_insert_with(|| instance.address.to_string());
             };
-            self.amending(name, || instance.visit(imports.get(&repetition.key).map(String::as_str), must_wait))
+            self.amending(name, || instance.visit(imports.get(&repetition.key), must_wait))
         };
         let values: Vec<Visited<Value>> = repetitions.iter().map(visit).collect();
         let values = values.into_iter().collect::<Visited<Vec<Value>>>()?;
@@ -162,6 +165,10 @@ impl Walk {
     }
 }
 
+fn rests_on_mocks(config: &Value, path: &Path) -> bool {
+    config.at(path).is_some_and(|value| value.deep_marks().has(Marks::MOCKED))
+}
+
 pub fn redact(mut text: String, config: &Value) -> String {
     for (path, _) in config.marked_paths(Marks::SENSITIVE | Marks::EPHEMERAL) {
         config.at(&path).unwrap_or(config).visit(&mut |_, secret| {
@@ -178,7 +185,7 @@ pub fn redact(mut text: String, config: &Value) -> String {
 }
 
 impl Instance<'_> {
-    fn visit(&self, import_id: Option<&str>, must_wait: bool) -> Visited<Value> {
+    fn visit(&self, importing: Option<&Importing>, must_wait: bool) -> Visited<Value> {
         let (walk, lifecycle) = (self.walk, &self.resource.lifecycle);
         let is_kept =
             walk.purpose == Purpose::Inspect || (walk.is_refresh_only() && self.resource.name.mode == Mode::Managed);
@@ -192,7 +199,7 @@ impl Instance<'_> {
             (Purpose::Validate, Mode::Ephemeral) => self.unknown_object().with_marks(Marks::EPHEMERAL),
             (Purpose::Validate, _) => self.unknown_object(),
             (Purpose::Apply, Mode::Managed) => self.opened(self.apply(&config)?),
-            (_, Mode::Managed) => self.opened(self.plan(&config, import_id)?),
+            (_, Mode::Managed) => self.opened(self.plan(&config, importing)?),
             (_, Mode::Data | Mode::Ephemeral) => self.opened(self.read(&config, must_wait)?),
         };
         let after = Site { own: Some((Referent::SelfObject, &value)), ..self.site };
@@ -210,7 +217,10 @@ impl Instance<'_> {
                 Diagnostic::error("Invalid use of ephemeral value", detail).at(form.span_of(path))
             }))?;
         }
-        let problems = self.provider.validate(name.mode, &name.type_name, &config.unmarked());
+        let mut problems = self.provider.validate(name.mode, &name.type_name, &config.unmarked());
+        for problem in problems.iter_mut().filter(|_| self.walk.graph().config.is_partial) {
+            problem.is_warning |= !problem.path.is_empty() && rests_on_mocks(&config, &problem.path);
+        }
         self.walk.report_problems(problems, Some(form), &config)?;
         Ok(config)
     }
@@ -230,7 +240,8 @@ impl Instance<'_> {
         if !self.binding.is_open.get() || object.as_mapping().is_none() {
             return object;
         }
-        open(&object, &self.binding.schema.block, self.origin(&Path::default(), Wait::NotSimulated))
+        let is_new = self.walk.request.prior.current(&self.address).is_none();
+        open(&object, &self.binding.schema.block, is_new, self.origin(&Path::default(), Wait::NotSimulated))
     }
 
     fn origin(&self, path: &Path, wait: Wait) -> simulate_value::Origin {

@@ -14,6 +14,7 @@ use crate::config::{Address, Repeat};
 use crate::diag::{Diagnostic, has_errors};
 use crate::graph::{Item, NodeId};
 use crate::state::State;
+use crate::words::shell_word;
 
 /// What a plan is to cover.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -111,7 +112,8 @@ fn request(
     }
     let excluded =
         request.moved_from.iter().flat_map(|(to, from)| [to, from]).filter(|address| !request.selection.names(address));
-    let mut excluded: Vec<String> = excluded.map(|address| format!("\n  -target='{address}'")).collect();
+    let mut excluded: Vec<String> =
+        excluded.map(|address| format!("\n  -target={}", shell_word(&address.to_string()))).collect();
     if !excluded.is_empty() {
         excluded.sort();
         let detail =

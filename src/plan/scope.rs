@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use simulate_stdlib::Function;
 use simulate_value::{Marks, Type, Value};
 
+use super::GuessKind;
 use super::walk::{Purpose, Walk};
 use crate::addr::{Key, ModuleInstance};
 use crate::config::{Module, ModuleId, Repeat};
@@ -197,7 +198,10 @@ impl Scope for Site<'_> {
             (Referent::PathRoot, _) => path(&walk.graph().config.modules[0].directory),
             (Referent::PathCwd, _) => path(&walk.program.host.working_directory()),
             (Referent::Workspace, _) if walk.purpose == Purpose::Validate => Value::unknown_not_null(Type::String),
-            (Referent::Workspace, _) => Value::from(walk.program.workspace.clone()),
+            (Referent::Workspace, _) => walk.program.workspace.clone().map_or_else(
+                || walk.leave_out(GuessKind::NoWorkspace, "terraform.workspace".into(), span, Type::String),
+                Value::from,
+            ),
             (Referent::Applying, _) => Value::from(walk.purpose == Purpose::Apply).with_marks(Marks::EPHEMERAL),
             (Referent::SelfObject, _) => Value::dynamic(),
         };

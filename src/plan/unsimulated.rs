@@ -24,14 +24,15 @@ impl Walk {
     }
 }
 
-/// Lets an object, and each block that is written in it, have attributes that `written` lacks.
-pub fn open(object: &Value, written: &Block, origin: Origin) -> Value {
+/// Lets an object, and each block that is written in it, have attributes that `written` lacks. In a new object,
+/// those that are null are among them, since the provider may fill them in.
+pub fn open(object: &Value, written: &Block, is_new: bool, origin: Origin) -> Value {
     if object.as_mapping().is_none() {
         return object.clone();
     }
-    let entries = object.entries().iter().map(|(name, value)| {
+    let entries = object.entries().iter().filter(|(_, value)| !(is_new && value.is_null())).map(|(name, value)| {
         let nested = written.blocks.get(name).filter(|_| matches!(value.kind(), Kind::Tuple(_) | Kind::List(_)));
-        let opened = nested.map(|nested| value.map_members(|_, block| open(block, &nested.block, origin)));
+        let opened = nested.map(|nested| value.map_members(|_, block| open(block, &nested.block, is_new, origin)));
         (name.clone(), opened.unwrap_or_else(|| value.clone()))
     });
     Value::open_object(entries, origin).with_marks(object.marks())

@@ -5,20 +5,20 @@ use simulate_value::quote;
 use super::diff::{Diff, Layout};
 use super::style::{Ink, Style, listed, visible};
 use crate::addr::{InstanceAddress, Key};
-use crate::plan::{Action, Change, Reason};
+use crate::plan::{Action, Change, Importing, Reason};
 
 pub fn change_text(change: &Change, style: Style) -> String {
     // Terraform sets a forgotten object one column to the left.
     let margin = if change.action == Action::Forget { " " } else { "  " };
     let mut text = format!("{margin}{}\n", headline(change, style));
     text.extend(remarks(change).iter().map(|remark| format!("{margin}# ({})\n", visible(remark))));
-    if change.import_id.is_some() && change.action.is_replace() {
+    if change.importing.is_some() && change.action.is_replace() {
         text += &format!("  # {}\n", style.paint(Ink::Yellow, "Warning: this will destroy the imported resource"));
     }
     text += &format!("{} {} ", symbol(change.action, style), block_header(&change.address));
     let after = if change.action == Action::Forget { &change.before } else { &change.after };
     let diff = Diff::of_object(&change.schema.block, &change.before, after, &change.replace_paths);
-    Layout::plan(style, change.import_id.is_some()).value(&mut text, &diff);
+    Layout::plan(style, change.importing.is_some()).value(&mut text, &diff);
     text + "\n"
 }
 
@@ -78,7 +78,10 @@ fn remarks(change: &Change) -> Vec<String> {
         change.deposed.as_ref().map(|_| "left over from a partially-failed replacement of this instance".into()),
         forgets.then(|| "destroy = false is set in the configuration".into()),
         change.previous_address.as_ref().filter(|_| acts).map(|previous| format!("moved from {previous}")),
-        change.import_id.as_ref().filter(|_| acts).map(|id| format!("imported from {}", quote(id))),
+        change.importing.as_ref().filter(|_| acts).map(|importing| match importing {
+            Importing::Id(id) => format!("imported from {}", quote(id)),
+            Importing::Identity(_) | Importing::Unknown => "will be imported first".into(),
+        }),
         change.replacement_unjudged.then(|| "this may be a replacement: simulate cannot tell".into()),
         (!mocked.is_empty()).then(|| format!("from mock data: {}", listed(&mocked))),
     ];

@@ -27,7 +27,15 @@ fn wording(kind: GuessKind) -> (&'static str, &'static str) {
         GuessKind::UnsetVariable => {
             ("No value was given for", "What depends on it is unknown. Set it with -var or -var-file.")
         }
+        GuessKind::NoWorkspace => (
+            "The plan fails in the default workspace, so it takes as unknown",
+            "Choose a workspace with TF_WORKSPACE, or with `simulate workspace select`.",
+        ),
         GuessKind::MissingModule => ("The plan leaves out, as not installed", "Install modules with `simulate get`."),
+        GuessKind::MissingProvider => (
+            "No provider block was found, so default settings stand in, for",
+            "If a tool such as Terragrunt writes the block, run simulate through it.",
+        ),
         GuessKind::Learnable => ("The provider's binary is at hand, so run", "That is needed once for each version."),
         GuessKind::MockData => {
             ("Mock data answered", "For real values, add override_data blocks to a *.tfmock.hcl file.")

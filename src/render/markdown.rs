@@ -57,7 +57,7 @@ fn diagnostics_markdown(diagnostics: &[Diagnostic]) -> String {
 
 fn change_line(change: &Change) -> String {
     let moved = change.previous_address.as_ref().map(|from| format!(" (moved from {from})")).unwrap_or_default();
-    let imported = if change.import_id.is_some() { " (imported)" } else { "" };
+    let imported = if change.importing.is_some() { " (imported)" } else { "" };
     format!("{:3} {}{moved}{imported}\n", symbol(change.action, PLAIN).trim(), change.address)
 }
 

@@ -16,7 +16,7 @@ impl Tally {
         let count = |wanted: Action| changes.iter().filter(|change| change.action == wanted).count();
         let replace = count(Action::DeleteThenCreate) + count(Action::CreateThenDelete);
         Tally {
-            import: changes.iter().filter(|change| change.import_id.is_some()).count(),
+            import: changes.iter().filter(|change| change.importing.is_some()).count(),
             add: count(Action::Create) + replace,
             change: count(Action::Update),
             destroy: count(Action::Delete) + replace,

@@ -141,7 +141,7 @@ impl Modules {
             catalog: module.catalog.clone(),
             inputs,
             mocks: module.mocks.clone(),
-            workspace: self.workspace.clone(),
+            workspace: Some(self.workspace.clone()),
             warnings: Vec::new(),
             harness: Some(harness),
         });

@@ -25,9 +25,9 @@ impl<'o> Suite<'o> {
     /// As in Terraform, a fault in any test file, or in a module that one names, stops them all.
     pub fn load(host: &Rc<dyn Host>, options: &'o Options) -> Result<(Suite<'o>, Modules), Vec<Diagnostic>> {
         let mut diagnostics = Vec::new();
-        let inputs = Inputs::gather(&**host, &options.load.variables, &mut diagnostics);
+        let inputs = Inputs::gather(&**host, &options.load.variables, false, &mut diagnostics);
         let mut directory_inputs = inputs.clone();
-        directory_inputs.add_automatic_files(&**host, &options.directory, &mut diagnostics);
+        directory_inputs.add_automatic_files(&**host, &options.directory, false, &mut diagnostics);
         let paths = find_files(&**host, &options.directory, &mut diagnostics);
         let files = paths.iter().map(|path| TestFile::read(&**host, path, &mut diagnostics)).collect();
         let mut suite = Suite { options, files, inputs, directory_inputs, warnings: Vec::new() };

@@ -7,6 +7,7 @@ mod folder;
 #[cfg(feature = "get")]
 mod get;
 mod mock_state;
+mod partial;
 mod plan;
 mod repository;
 mod secrets;

@@ -185,3 +185,33 @@ fn a_stray_each_in_a_dynamic_block_matters_only_when_it_has_elements() {
     Folder::with(&[("main.tf", main)]).ok("plan");
     Folder::with(&[("main.tf", &main.replace("[]", "[1]"))]).run("plan").fails(&["in context without for_each"]);
 }
+
+#[test]
+fn with_no_pack_a_block_may_be_a_lone_object_and_a_null_argument_may_be_filled_in() {
+    let machine = "resource \"acme_machine\" \"m\" {\n  network {\n    name = \"lan\"\n    address = null\n  }\n}\n";
+    let reads =
+        "[acme_machine.m.network.name, acme_machine.m.network[0].name, \"${acme_machine.m.network[0].address}/32\"]";
+    let folder = Folder::with(&[("m.tf", machine), ("o.tf", &format!("output \"o\" {{\n  value = {reads}\n}}\n"))]);
+    folder.run("plan").exits(0).says(&["+ \"lan\", + \"lan\", + (known after apply),"]);
+}
+
+#[test]
+fn an_import_may_name_its_object_by_identity_or_by_an_unknown_id() {
+    let import = |how: &str| format!("import {{\n  to = aws_s3_bucket.b\n  {how}\n}}\n");
+    let bucket = "variable \"id\" {}\nresource \"aws_s3_bucket\" \"b\" {\n  bucket = \"logs\"\n}\n";
+    let folder = Folder::with(&[("b.tf", bucket), ("i.tf", &import("identity = { bucket = \"logs\" }"))]);
+    assert_eq!(folder.actions("plan -partial"), ["import aws_s3_bucket.b"]);
+    folder.run("plan -partial -json").says(&[r#""importing":{"identity":{"bucket":"logs"}}"#]);
+    folder.write("i.tf", import("identity = { bucket = \"other\" }"));
+    assert_eq!(folder.actions("plan -partial"), ["replace aws_s3_bucket.b"]);
+    folder.write("i.tf", import("id = var.id"));
+    assert_eq!(folder.actions("plan -partial"), ["import aws_s3_bucket.b"]);
+}
+
+#[test]
+fn the_targets_that_a_move_needs_are_quoted_for_the_shell() {
+    let keyed = "resource \"terraform_data\" \"b\" {\n  for_each = toset([\"it's\"])\n}\n";
+    let moved = "moved {\n  from = terraform_data.a\n  to = terraform_data.b[\"it's\"]\n}\n";
+    let folder = Folder::with(&[("b.tf", keyed), ("moved.tf", moved), ("terraform.tfstate", &real_state("a"))]);
+    folder.run("plan -target=terraform_data.a").fails(&[r#"-target='terraform_data.b["it'\''s"]'"#]);
+}

@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 use simulate_value::json::to_json;
 
+use super::plan::importing_json;
 use super::plan::reason_name;
 use super::{diagnostic_json, object};
 use crate::TERRAFORM_VERSION;
@@ -89,7 +90,7 @@ fn planned_change(change: &Change) -> Json {
         ("previous_resource", change.previous_address.as_ref().map(resource).into()),
         ("action", change_action(change).into()),
         ("reason", change.reason.map(reason).into()),
-        ("importing", change.import_id.as_ref().map(|id| json!({ "id": id })).into()),
+        ("importing", change.importing.as_ref().map(importing_json).into()),
     ])
 }
 
@@ -113,7 +114,7 @@ fn resource(address: &InstanceAddress) -> Json {
 
 fn change_action(change: &Change) -> &'static str {
     match change.action {
-        Action::NoOp if change.import_id.is_some() => "import",
+        Action::NoOp if change.importing.is_some() => "import",
         Action::NoOp => "move",
         action => action_name(action),
     }

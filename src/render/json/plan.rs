@@ -9,7 +9,7 @@ use super::state::{ModuleTree, object_json, output_json, prior_state_json};
 use super::values::{known_part, path_json, sensitive_places, unknown_places};
 use super::{object, unless_empty};
 use crate::TERRAFORM_VERSION;
-use crate::plan::{Action, Change, Guess, GuessKind, OutputChange, Plan, Reason};
+use crate::plan::{Action, Change, Guess, GuessKind, Importing, NOT_SIMULATED, OutputChange, Plan, Reason};
 use crate::provider::Moment;
 
 /// The answer of `show -json`. As Terraform's does, it holds sensitive values, and says where they are.
@@ -65,8 +65,8 @@ fn resource_change(change: &Change) -> Json {
     if !change.replace_paths.is_empty() {
         details["replace_paths"] = change.replace_paths.iter().map(path_json).collect();
     }
-    if let Some(id) = &change.import_id {
-        details["importing"] = json!({ "id": id });
+    if let Some(importing) = &change.importing {
+        details["importing"] = importing_json(importing);
     }
     object([
         ("address", address.to_string().into()),
@@ -146,6 +146,8 @@ fn guess_json(guess: &Guess) -> Json {
         GuessKind::RemoteStateNotRead => "remote_state_not_read",
         GuessKind::UnsetVariable => "unset_variable",
         GuessKind::MissingModule => "missing_module",
+        GuessKind::NoWorkspace => "no_workspace",
+        GuessKind::MissingProvider => "missing_provider",
         GuessKind::Learnable => "learnable",
         GuessKind::MockData => "mock_data",
         GuessKind::DataFromState => "data_from_state",
@@ -157,4 +159,12 @@ fn guess_json(guess: &Guess) -> Json {
         GuessKind::ImportNotRead => "import_not_read",
     };
     json!({ "kind": kind, "subject": guess.subject })
+}
+
+pub(super) fn importing_json(importing: &Importing) -> Json {
+    match importing {
+        Importing::Id(id) => json!({ "id": id }),
+        Importing::Identity(identity) => json!({ "identity": simulate_value::json::to_json(identity) }),
+        Importing::Unknown => json!({ "id": NOT_SIMULATED }),
+    }
 }

@@ -42,7 +42,7 @@ pub fn prior_state_json(plan: &Plan) -> Json {
     for read in &plan.reads {
         tree.add(&read.address, object_json(&read.address, &read.provider, read.schema.version, &read.value));
     }
-    for change in plan.changes.iter().filter(|change| change.import_id.is_some()) {
+    for change in plan.changes.iter().filter(|change| change.importing.is_some()) {
         let imported = object_json(&change.address, &change.provider, change.schema.version, &change.before);
         tree.add(&change.address, imported);
     }

@@ -1,5 +1,7 @@
 //! Autoscaling groups.
 
+use simulate_value::{Type, Value};
+
 use crate::provider::packed::Habit::{self, *};
 use crate::provider::packed::{Draft, Fields, is_zero};
 
@@ -26,13 +28,18 @@ fn launch_templates(draft: &mut Draft) {
             draft.set(&id, "unknown");
         }
     }
-    // Writing the policy back turns its unset numbers into zeros.
     if draft.is_create() && draft.has(&format!("{mixed}id")) {
-        for name in ["on_demand_base_capacity", "on_demand_percentage_above_base_capacity", "spot_instance_pools"] {
-            let name = format!("mixed_instances_policy.instances_distribution.{name}");
-            if draft.config.field(&name).is_null() {
-                draft.set(&name, 0_i64);
-            }
-        }
+        let name = "mixed_instances_policy";
+        draft.set(name, written_back(draft.field(name), draft.config.field(name)));
+    }
+}
+
+/// The provider sets the policy to what it has read of it, in which unset numbers and flags are zeros.
+fn written_back(planned: &Value, configured: &Value) -> Value {
+    match planned.ty() {
+        Type::Number if configured.is_null() => 0_i64.into(),
+        Type::Bool if configured.is_null() => false.into(),
+        Type::List(block) if !planned.is_known() && is_zero(configured) => Value::list((*block).clone(), []),
+        _ => planned.map_members(|step, member| written_back(member, configured.member(step).unwrap_or(member))),
     }
 }

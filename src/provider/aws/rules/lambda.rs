@@ -10,6 +10,8 @@ const SETTINGS: &str = "capacity_provider_config dead_letter_config description 
                         image_config kms_key_arn layers logging_config memory_size role runtime snap_start timeout \
                         tracing_config vpc_config";
 
+const SAME_FUNCTION: Habit = Same("function_name", |old, new| function_name(old) == function_name(new));
+
 pub fn habits(name: &str) -> &'static [Habit] {
     match name {
         "lambda_function" => &[
@@ -17,12 +19,11 @@ pub fn habits(name: &str) -> &'static [Habit] {
             IgnoredIf("vpc_config", |edit| {
                 !edit.is_create() && is_added_empty(edit, &["subnet_ids", "security_group_ids"])
             }),
+            Steady("version qualified_arn qualified_invoke_arn"),
             Adjust(function),
         ],
-        "lambda_alias" | "lambda_event_source_mapping" | "lambda_function_url" => {
-            &[Same("function_name", |old, new| function_name(old) == function_name(new))]
-        }
-
+        "lambda_alias" | "lambda_function_url" => &[SAME_FUNCTION],
+        "lambda_event_source_mapping" => &[SAME_FUNCTION, IgnoredIf("batch_size", keeps_usual_batch_size)],
         _ => &[],
     }
 }
@@ -30,6 +31,12 @@ pub fn habits(name: &str) -> &'static [Habit] {
 /// A function can be given by its name or by its ARN.
 fn function_name(name_or_arn: &str) -> &str {
     name_or_arn.split_once(":function:").map_or(name_or_arn, |(_, name)| name)
+}
+
+/// Unset, the size is whatever is usual for the kind of source.
+fn keeps_usual_batch_size(edit: &Edit) -> bool {
+    let usual = if edit.text("event_source_arn").contains(":sqs:") { 10 } else { 100 };
+    edit.new.as_i64().unwrap_or(0) == 0 && edit.old.as_i64() == Some(usual)
 }
 
 /// AWS does not report a block that has nothing in it.

@@ -9,6 +9,8 @@ pub fn habits(name: &str) -> &'static [Habit] {
         "sqs_queue" => &[
             Same("policy", policy::same),
             Rewrites("policy redrive_policy redrive_allow_policy", json_text::sorted),
+            // Only the configured side is tidied, so another layout in state is a change.
+            Same("redrive_policy redrive_allow_policy", |_, _| false),
             IgnoredIf("kms_data_key_reuse_period_seconds", |edit| {
                 !edit.is_create() && edit.flag("sqs_managed_sse_enabled")
             }),

@@ -12,7 +12,10 @@ pub fn habits(name: &str) -> &'static [Habit] {
             &[Replaces("extended_s3_configuration.dynamic_partitioning_configuration.enabled")]
         }
         "kinesis_stream" => &[Adjust(stream)],
-        "api_gateway_rest_api" | "api_gateway_rest_api_policy" => POLICY,
+        "api_gateway_rest_api" => {
+            &[POLICY[0], POLICY[1], Same("put_rest_api_mode", |old, new| old.is_empty() && new == "overwrite")]
+        }
+        "api_gateway_rest_api_policy" => POLICY,
         _ => &[],
     }
 }

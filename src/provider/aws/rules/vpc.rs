@@ -36,9 +36,10 @@ pub fn habits(name: &str) -> &'static [Habit] {
         "ec2_transit_gateway" => {
             &[InPlace("default_route_table_association default_route_table_propagation"), Adjust(transit_gateway)]
         }
+        "vpc_ipam_pool_cidr" => &[Replaces("cidr")],
         "nat_gateway" => &[Adjust(nat_gateway)],
         "ec2_managed_prefix_list" => &[Adjust(prefix_list)],
-        "vpc_endpoint" => &[Same("policy", policy::same), BlamesMembers("dns_options"), Adjust(endpoint)],
+        "vpc_endpoint" => &[Same("policy", policy::same), BlamesMembers("dns_options"), InPlace("private_dns_enabled"), Adjust(endpoint)],
         "vpc_endpoint_policy" => &[Same("policy", policy::same)],
         _ => &[],
     }
@@ -106,6 +107,7 @@ fn prefix_list(draft: &mut Draft) {
 }
 
 fn endpoint(draft: &mut Draft) {
+    draft.replace_if("private_dns_enabled", draft.text("vpc_endpoint_type") != "Interface");
     if draft.updates("subnet_ids subnet_configuration") {
         draft.recompute("network_interface_ids");
     }

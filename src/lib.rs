@@ -25,6 +25,7 @@ mod schema;
 mod stack;
 mod state;
 mod syntax;
+pub mod teach;
 #[cfg(feature = "cli")]
 mod testing;
 mod version;

@@ -152,7 +152,7 @@ impl Project {
 
     /// With `planned`, resources have their planned values; otherwise those in `prior`.
     pub(crate) fn console(&self, prior: &State, planned: bool) -> Result<Console, Vec<Diagnostic>> {
-        Console::new(&self.program, prior, planned)
+        Console::new(&self.program, prior, planned, None)
     }
 
     /// The current objects of a state, decoded.

@@ -23,6 +23,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Outcome {
     let opened = arguments.inputs.request(arguments.state, context)?.open_or_empty(context)?;
     terminal.report_aside(&opened.prior.caveats());
     let console = ManuallyDrop::new(opened.project.console(&opened.prior.state, arguments.plan)?);
+    terminal.report_aside(console.troubles());
     let prompt = || terminal.print(if is_interactive { "> " } else { "" });
     let mut has_failed = false;
     prompt();

@@ -56,7 +56,7 @@ impl Source {
 }
 
 /// A place in a source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Position {
     /// Counted from 1.
     pub line: usize,

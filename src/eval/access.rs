@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use simulate_value::{Kind, Marks, Type, Unknown, Value, convert};
 
-use super::Evaluator;
+use super::{Evaluator, Event};
 use crate::diag::{Span, did_you_mean};
 use crate::origin::Making;
 use crate::syntax::{Access, Step};
@@ -28,6 +28,7 @@ impl Evaluator<'_> {
     pub(super) fn steps(&mut self, mut value: Value, steps: &[Step], whole: &Span) -> Value {
         let before = self.diagnostics.len();
         for step in steps {
+            self.note(|| Event::Step(step, &value));
             let (mut member, key) = match &step.access {
                 Access::Attribute(name) => (self.attribute(&value, name, step, whole), None),
                 Access::Index(key) => match self.checked(key) {

@@ -8,7 +8,7 @@ use simulate_stdlib::{CallContext, CallError, Function, LazyArguments, Phase};
 use simulate_value::{Type, Value};
 
 use super::template::brief;
-use super::{Evaluator, Runtime, Scope, TypeConstraint};
+use super::{Evaluator, Event, Runtime, Scope, TypeConstraint};
 use crate::diag::{Diagnostic, Source, Span, did_you_mean};
 use crate::origin::{Cause, Making};
 use crate::syntax::{self, Call, Expr, Reference};
@@ -19,6 +19,7 @@ impl<'a> Evaluator<'a> {
             Ok(function) => function,
             Err(error) => return self.report(error.at(&call.name_span)),
         };
+        self.note(|| Event::Call(function));
         let context = Context { runtime: self.runtime, scope: self.scope };
         let Some(expanded) = self.expanded_arguments(call) else { return Value::dynamic() };
         let written = &call.arguments[..call.arguments.len() - usize::from(call.expands)];
@@ -73,7 +74,8 @@ impl<'a> Evaluator<'a> {
             return Err(Diagnostic::error("Error in function call", detail));
         }
         let absent = if self.runtime.is_console.get() { "plantimestamp" } else { "type" };
-        simulate_stdlib::lookup(name).filter(|_| name != absent).ok_or_else(|| {
+        let built_in = simulate_stdlib::lookup(name).filter(|_| name != absent);
+        built_in.or_else(|| self.scope.extra_function(name)).ok_or_else(|| {
             let hint = did_you_mean(name, simulate_stdlib::functions().map(|function| function.name));
             Diagnostic::error(summary, format!("There is no function {name:?}.{hint}"))
         })

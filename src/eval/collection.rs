@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use simulate_value::{Kind, Marks, Step, Str, Type, Value, convert};
+use simulate_value::{Kind, Marks, Step, Str, Type, Value};
 
-use super::Evaluator;
 use super::template::brief;
+use super::{Evaluator, Event};
 use crate::diag::{Diagnostic, Span};
 use crate::origin::Cause;
 use crate::syntax::{Expr, For};
@@ -61,7 +61,7 @@ impl Evaluator<'_> {
     }
 
     fn string_key(&mut self, key: &Value, expr: &Expr, if_null: &str, if_mistyped: &str) -> Option<Value> {
-        match convert(key, &Type::String) {
+        match self.convert(key, &Type::String, expr) {
             _ if key.is_null() => self.error(&expr.span, if_null, "The key is null."),
             Ok(key) => return Some(key),
             Err(_) => self.error(&expr.span, if_mistyped, format!("The key is {}, and must be a string.", brief(key))),
@@ -103,6 +103,12 @@ impl Evaluator<'_> {
                 break;
             }
         }
+        // The items of a secret are not marked themselves, so an error may quote one.
+        if collection.marks().has(Marks::SENSITIVE | Marks::EPHEMERAL) {
+            for error in &mut self.diagnostics[before..] {
+                error.detail = "The details are left out, because the for expression goes over a secret.".into();
+            }
+        }
         let result = match (results.is_unknown, &each.key) {
             (true, _) if self.failed_since(before) => Value::dynamic(),
             (true, _) => {
@@ -120,6 +126,7 @@ impl Evaluator<'_> {
         let outer = self.bindings.len();
         self.bindings.extend(each.key_name.clone().map(|name| (name, key)));
         self.bindings.push((each.value_name.clone(), value));
+        self.note(|| Event::Item(&self.bindings[outer..]));
         let result = work(self);
         self.bindings.truncate(outer);
         result
@@ -135,7 +142,7 @@ impl Evaluator<'_> {
     }
 
     fn filter(&mut self, value: &Value, condition: &Expr, if_null: &str) -> Option<Value> {
-        match convert(value, &Type::Bool) {
+        match self.convert(value, &Type::Bool, condition) {
             _ if value.is_null() => self.error(&condition.span, if_null, "The condition after \"if\" is null."),
             Ok(flag) => return Some(flag),
             Err(_) => self.error(

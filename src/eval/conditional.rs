@@ -2,8 +2,8 @@
 
 use simulate_value::{Bound, Marks, Type, Unknown, Value, convert, unify};
 
-use super::Evaluator;
 use super::template::brief;
+use super::{Evaluator, Event};
 use crate::diag::Span;
 use crate::origin::Making;
 use crate::syntax::Expr;
@@ -34,6 +34,7 @@ impl Evaluator<'_> {
                 describe_mismatch(&if_true.ty(), &if_false.ty(), secret),
             );
         };
+        self.note(|| Event::Unification(&ty));
         if !condition_errors.is_empty() {
             self.diagnostics.extend(condition_errors);
             return Value::unknown(ty);
@@ -49,22 +50,23 @@ impl Evaluator<'_> {
         }
         let has_collection =
             [&if_true, &if_false].iter().any(|result| matches!(result.ty(), Type::List(_) | Type::Map(_)));
-        let (result, errors, expr) = match convert(&choice, &Type::Bool).ok().and_then(|choice| choice.as_bool()) {
-            Some(true) => (if_true, true_errors, yes),
-            Some(false) => (if_false, false_errors, no),
-            None => {
-                let detail = format!(
-                    "The condition is {}, and must be true or false. Compare it with something.",
-                    brief(&choice)
-                );
-                self.error(&condition.span, "Incorrect condition type", detail);
-                return Value::unknown(ty);
-            }
-        };
+        let (result, errors, expr) =
+            match self.convert(&choice, &Type::Bool, condition).ok().and_then(|it| it.as_bool()) {
+                Some(true) => (if_true, true_errors, yes),
+                Some(false) => (if_false, false_errors, no),
+                None => {
+                    let detail = format!(
+                        "The condition is {}, and must be true or false. Compare it with something.",
+                        brief(&choice)
+                    );
+                    self.error(&condition.span, "Incorrect condition type", detail);
+                    return Value::unknown(ty);
+                }
+            };
         self.diagnostics.extend(errors);
         let converted = match has_collection && stays_mixed(&result, &ty) {
             true => Err("its members differ in type".to_string()),
-            false => convert(&result, &ty).map_err(|error| error.to_string()),
+            false => self.convert(&result, &ty, expr).map_err(|error| error.to_string()),
         };
         let converted = converted.unwrap_or_else(|error| {
             self.error(

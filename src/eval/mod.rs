@@ -14,7 +14,7 @@ mod tests;
 mod type_constraint;
 
 use simulate_stdlib::Function;
-use simulate_value::{Str, Value};
+use simulate_value::{ConvertError, Str, Type, Value, convert};
 
 pub use collection::iterate;
 pub use runtime::Runtime;
@@ -41,6 +41,11 @@ pub trait Scope {
         Err(Diagnostic::error("Unknown provider function", detail))
     }
 
+    /// A function that Terraform does not have.
+    fn extra_function(&self, _name: &str) -> Option<&'static Function> {
+        None
+    }
+
     /// False in a template that did not come from a file.
     fn has_files(&self) -> bool {
         true
@@ -59,6 +64,23 @@ pub trait Tracer {
 
     /// A conditional whose result counts has chosen a branch.
     fn chose(&self, _conditional: &Span, _choice: bool) {}
+
+    fn noted(&self, _event: Event) {}
+}
+
+/// What happens on the way to an expression's value.
+pub enum Event<'e> {
+    /// Its evaluation begins.
+    Start(&'e Expr),
+    /// An attribute, index or splat is about to be applied to a value.
+    Step(&'e Step, &'e Value),
+    /// An iteration of a `for` begins, with these names bound.
+    Item(&'e [(Str, Value)]),
+    /// The value of this operand was converted to that one.
+    Conversion(&'e Expr, &'e Value),
+    /// The results of a conditional have this type in common.
+    Unification(&'e Type),
+    Call(&'static Function),
 }
 
 pub struct Evaluator<'a> {
@@ -121,6 +143,7 @@ impl<'a> Evaluator<'a> {
 
     fn value(&mut self, expr: &Expr) -> Value {
         let before = self.diagnostics.len();
+        self.note(|| Event::Start(expr));
         let value = match &*expr.kind {
             ExprKind::Literal(value) => value.clone(),
             _ if !self.refusals.is_empty() => Value::dynamic(),
@@ -130,6 +153,17 @@ impl<'a> Evaluator<'a> {
             tracer.evaluated(expr, &value, &self.diagnostics[before..]);
         }
         value
+    }
+
+    fn note<'e>(&self, event: impl FnOnce() -> Event<'e>) {
+        if let Some(tracer) = self.tracer {
+            tracer.noted(event());
+        }
+    }
+
+    /// Converts `value`, which is that of `expr`.
+    fn convert(&self, value: &Value, ty: &Type, expr: &Expr) -> Result<Value, ConvertError> {
+        convert(value, ty).inspect(|converted| self.note(|| Event::Conversion(expr, converted)))
     }
 
     fn compound(&mut self, expr: &Expr) -> Value {

@@ -1,6 +1,6 @@
 //! Unary and binary operators.
 
-use simulate_value::{Number, Type, Value, convert};
+use simulate_value::{Number, Type, Value};
 
 use super::Evaluator;
 use crate::diag::{Diagnostic, Span, has_errors};
@@ -20,7 +20,7 @@ fn signature(operator: BinaryOperator) -> (Type, Type) {
 
 impl Evaluator<'_> {
     fn operand(&mut self, value: &Value, ty: &Type, expr: &Expr) -> Option<Value> {
-        let converted = convert(value, ty).map_err(|error| {
+        let converted = self.convert(value, ty, expr).map_err(|error| {
             let joining = if value.ty() == Type::String && *ty == Type::Number {
                 " To join strings, write \"${a}${b}\"."
             } else {

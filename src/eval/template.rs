@@ -1,6 +1,6 @@
 //! String templates.
 
-use simulate_value::{Marks, Type, Unknown, Value, convert};
+use simulate_value::{Marks, Type, Unknown, Value};
 
 use super::Evaluator;
 use crate::diag::{Diagnostic, Span};
@@ -34,7 +34,7 @@ impl Evaluator<'_> {
 
     fn template_part(&mut self, part: &Expr) -> Value {
         let value = self.value(part);
-        let detail = match convert(&value, &Type::String) {
+        let detail = match self.convert(&value, &Type::String, part) {
             _ if value.is_null() => format!("{} is null, and a string cannot include a null.", part.span.text()),
             Ok(text) => return text,
             Err(_) if !value.is_known() => return value,

@@ -44,7 +44,8 @@ impl Walk {
 
     pub(super) fn evaluator<'a>(&'a self, site: &'a Site) -> Evaluator<'a> {
         let evaluator = Evaluator::new(&self.runtime, site);
-        match self.harness().and_then(Harness::tracer) {
+        let watching = self.request.watcher.as_ref().map(|watcher| watcher.at(site));
+        match watching.or_else(|| self.harness()?.tracer()) {
             Some(tracer) if self.purpose != Purpose::Validate => evaluator.traced(tracer),
             _ => evaluator,
         }

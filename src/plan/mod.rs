@@ -41,7 +41,7 @@ pub use apply::{Applied, apply, refuse};
 pub use change::{Action, Change, OutputChange, Reason};
 pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
 pub use conditions::message_text;
-pub use console::Console;
+pub use console::{Console, Watcher};
 pub use harness::Harness;
 pub use program::Program;
 pub use resource::redact;

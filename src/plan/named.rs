@@ -20,8 +20,8 @@ impl Walk {
         Some((Site { repetition: &instance.repetition, ..self.site(instance.parent?) }, &argument.value))
     }
 
-    pub(super) fn variable(&self, node: NodeId, scope: ScopeId, position: usize) -> Visited<Value> {
-        let variable = &self.module_of(scope).variables[position];
+    /// A variable's value before it is validated, and where that is given.
+    pub(super) fn unvalidated<'w>(&'w self, scope: ScopeId, variable: &'w Variable) -> Visited<(Value, &'w Span)> {
         let (value, span, is_set) = match self.variable_argument(scope, variable) {
             Some((site, expr)) => (self.passed_value(variable, site, expr)?, &expr.span, true),
             None if scope == 0 => (
@@ -39,6 +39,12 @@ impl Walk {
         let marks = [(variable.sensitive, Marks::SENSITIVE), (variable.ephemeral, Marks::EPHEMERAL)];
         let value =
             marks.into_iter().filter(|(is_on, _)| *is_on).fold(value, |value, (_, mark)| value.with_marks(mark));
+        Ok((value, span))
+    }
+
+    pub(super) fn variable(&self, node: NodeId, scope: ScopeId, position: usize) -> Visited<Value> {
+        let variable = &self.module_of(scope).variables[position];
+        let (value, span) = self.unvalidated(scope, variable)?;
         let site = Site { own: Some((Referent::Variable(position), &value)), ..self.site(scope) };
         self.amending(
             |error| error.hides_source |= variable.sensitive && error.span.as_ref() == Some(span),

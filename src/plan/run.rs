@@ -8,7 +8,7 @@ use simulate_value::{Marks, Value};
 use super::moves::{Move, apply_moves};
 use super::refactoring::check_removed;
 use super::walk::{Purpose, Request, Status, Walk, tidy};
-use super::{Action, OutputChange, Plan, Program};
+use super::{Action, OutputChange, Plan, Program, Watcher};
 use crate::addr::{Key, Mode};
 use crate::config::{Address, Repeat};
 use crate::diag::{Diagnostic, has_errors};
@@ -52,12 +52,23 @@ pub fn plan_validated(
     program: &Rc<Program>,
     prior: &State,
     options: &PlanOptions,
-    mut diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
 ) -> Plan {
+    conclude(planning_walk(program, prior, options, diagnostics, None), options)
+}
+
+pub(super) fn planning_walk(
+    program: &Rc<Program>,
+    prior: &State,
+    options: &PlanOptions,
+    mut diagnostics: Vec<Diagnostic>,
+    watcher: Option<Rc<dyn Watcher>>,
+) -> Walk {
     let config = &program.graph.config;
     let moves = Move::all_in(config);
     check_removed(config, &mut diagnostics);
     let mut walk = Walk::new(program, Purpose::Plan, request(program, prior, options, &moves, &mut diagnostics));
+    walk.request.watcher = watcher;
     let may_start = !has_errors(&diagnostics);
     *walk.diagnostics.get_mut() = diagnostics;
     if may_start && options.destroy {
@@ -73,7 +84,7 @@ pub fn plan_validated(
     if may_start && options.targets.is_empty() {
         walk.plan_removed_outputs(options.destroy);
     }
-    conclude(walk, options)
+    walk
 }
 
 /// A walk of `nodes` and what they depend on, as in an environment where nothing exists yet.

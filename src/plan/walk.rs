@@ -10,7 +10,7 @@ use simulate_value::{Marks, Value};
 use super::checks::CheckedInstance;
 use super::objects::KnownObjects;
 use super::scope::{ModuleScope, Repetition, ScopeId, Site, Slot};
-use super::{Change, Guess, GuessKind, OutputChange, Program, Read};
+use super::{Change, Guess, GuessKind, OutputChange, Program, Read, Watcher};
 use crate::addr::{InstanceAddress, ModuleInstance};
 use crate::diag::{Diagnostic, has_errors};
 use crate::eval::{Evaluator, Runtime, brief};
@@ -58,6 +58,7 @@ pub struct Request {
     /// For an apply: what the plan decided and read.
     pub planned: FxHashMap<InstanceAddress, Change>,
     pub planned_reads: FxHashMap<InstanceAddress, Value>,
+    pub watcher: Option<Rc<dyn Watcher>>,
 }
 
 /// A `count` or `for_each` that is not known.

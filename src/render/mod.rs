@@ -12,6 +12,7 @@ mod markdown;
 mod plan;
 mod sarif;
 mod state;
+mod steps;
 mod style;
 mod tally;
 #[cfg(feature = "cli")]
@@ -29,5 +30,6 @@ pub use markdown::plan_markdown;
 pub use plan::{diff_text, plan_text};
 pub use sarif::sarif;
 pub use state::{object_text, outputs_text};
+pub use steps::steps_text;
 pub use style::{Style, visible, without_colour};
 pub use tally::Tally;

@@ -69,6 +69,15 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .about("The type of a value. It is available in the console only."),
 ];
 
+/// Terraform has no such function, so it is in no family. It serves to try things out.
+pub static UNKNOWN: Function = Function::with_body("unknown", &[any("type")], ANY, Body::Lazy(unknown_of_type))
+    .about("An unknown value of a type, written as in a variable block. Only simulate's console and explain have it.")
+    .examples(&[("unknown(list(string))", "(known after apply)"), ("length([unknown(string)])", "1")]);
+
+fn unknown_of_type(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
+    Ok(Value::unknown(arguments.type_constraint(0)?.without_optional()))
+}
+
 fn check_convertible(call: &Call, target: Type) -> Outcome<Type> {
     let source = call[0].ty();
     match can_convert(&source, &target) {

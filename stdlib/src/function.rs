@@ -156,7 +156,8 @@ impl Function {
         matches!(self.body, Body::Lazy(_))
     }
 
-    pub(crate) fn parameter(&self, index: usize) -> Option<&Parameter> {
+    /// The parameter that takes argument `index`.
+    pub fn parameter(&self, index: usize) -> Option<&Parameter> {
         self.parameters.get(index).or(self.variadic.as_ref())
     }
 

@@ -4,6 +4,9 @@ mod apply;
 mod arguments;
 mod assume;
 mod console;
+mod doc;
+mod editor;
+mod explain;
 mod flags;
 mod graph;
 mod init;
@@ -19,6 +22,7 @@ mod show;
 mod state;
 mod terminal;
 mod test;
+mod tutor;
 mod validate;
 mod version;
 mod watch;
@@ -63,8 +67,14 @@ enum Command {
     Validate(validate::Arguments),
     /// Show a saved plan, or the state
     Show(show::Arguments),
-    /// Evaluate expressions, one to a line of standard input
+    /// Evaluate expressions, at a prompt or one to a line of standard input
     Console(console::Arguments),
+    /// Show each step of an expression's evaluation
+    Explain(explain::Arguments),
+    /// Describe a function, or list them all
+    Doc(doc::Arguments),
+    /// Learn the language in short lessons, with exercises and quizzes
+    Tutor(tutor::Arguments),
     /// Run the .tftest.hcl and .simtest.hcl files
     Test(test::Arguments),
     /// Carry out a plan on mock state
@@ -98,6 +108,9 @@ impl Command {
             Command::Validate(arguments) => validate::run(arguments, context),
             Command::Show(arguments) => show::run(arguments, context),
             Command::Console(arguments) => console::run(arguments, context),
+            Command::Explain(arguments) => explain::run(arguments, context),
+            Command::Doc(arguments) => doc::run(arguments, context),
+            Command::Tutor(arguments) => tutor::run(arguments, context),
             Command::Test(arguments) => test::run(arguments, context),
             Command::Apply(arguments) => apply::run(arguments, context),
             Command::Destroy(arguments) => apply::destroy(arguments, context),

@@ -8,8 +8,12 @@ mod explanation;
 mod graph;
 mod guesses;
 mod json;
+#[cfg(feature = "cli")]
+pub mod lesson;
 mod markdown;
 mod plan;
+#[cfg(feature = "cli")]
+pub mod reference;
 mod sarif;
 mod state;
 mod steps;
@@ -31,5 +35,5 @@ pub use plan::{diff_text, plan_text};
 pub use sarif::sarif;
 pub use state::{object_text, outputs_text};
 pub use steps::steps_text;
-pub use style::{Style, visible, without_colour};
+pub use style::{Ink, Style, visible, without_colour};
 pub use tally::Tally;

@@ -1,7 +1,7 @@
 //! A trace as a tree, which reads from top to bottom in the order of evaluation.
 
 use super::style::{Ink, Style, counted, visible, wrap};
-use crate::teach::{Note, NoteKind, Shown, Step};
+use crate::teach::{Note, NoteKind, Shown, Step, Trace};
 
 /// A step with no parts shares a line with its value if they fit in this.
 const WIDTH: usize = 100;
@@ -13,6 +13,14 @@ pub fn steps_text(root: &Step, style: Style) -> String {
     let mut tree = Tree { style, text: String::new() };
     tree.step(root, "", "");
     tree.text
+}
+
+/// The value and its type, or the first error, on one line.
+pub fn result_text(trace: &Trace, style: Style) -> String {
+    match (trace.root.as_ref().and_then(|root| root.value.as_ref()), trace.errors.first()) {
+        (Some(value), _) => Tree { style, text: String::new() }.value(value),
+        (_, error) => style.paint(Ink::Red, format!("error: {}", visible(error.map_or("", |error| &error.summary)))),
+    }
 }
 
 struct Tree {

@@ -64,6 +64,10 @@ impl Session {
         Ok(session)
     }
 
+    pub fn bindings(&self) -> &IndexMap<String, Value> {
+        &self.bindings
+    }
+
     /// Carries out `name = expression`, and gives the value.
     pub fn bind(&mut self, line: &str) -> Result<Value, Vec<Diagnostic>> {
         let refuse = |detail: String| vec![Diagnostic::error("Invalid binding", detail)];

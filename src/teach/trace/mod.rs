@@ -9,7 +9,7 @@ use serde::Serialize;
 
 pub(super) use describe::Describer;
 pub(super) use record::{Recorder, Recording};
-pub(super) use shown::{abridged, is_secret, type_name};
+pub use shown::{abridged, is_secret, summary};
 
 use crate::diag::{Diagnostic, Position, Span};
 
@@ -26,7 +26,10 @@ pub struct Trace {
     pub value: Option<String>,
     /// Why there is no value.
     pub errors: Vec<Problem>,
-    /// The same errors, for the terminal's layout.
+    /// The errors of the module's plan, which may have left its names without values.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub module_errors: Vec<Problem>,
+    /// The same as `errors`, for the terminal's layout.
     #[serde(skip)]
     pub(crate) diagnostics: Vec<Diagnostic>,
 }

@@ -39,6 +39,11 @@ pub fn abridged(value: &Value) -> String {
     text
 }
 
+/// The value, and then its type.
+pub fn summary(value: &Value) -> String {
+    format!("{}  {}", abridged(value), type_name(value))
+}
+
 /// Each level writes a bracket, so the length bounds the depth.
 fn write_value(value: &Value, text: &mut String) {
     let (open, close) = match value.kind() {

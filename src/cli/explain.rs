@@ -1,0 +1,155 @@
+//! `simulate explain`
+
+use std::path::{Path, PathBuf};
+
+use super::flags::{InputFlags, StateFlag};
+use super::request::{Opened, read_input};
+use super::terminal::Terminal;
+use super::{Context, Outcome, exit_code};
+use crate::addr::string_literal;
+use crate::config::VariableFlag;
+use crate::diag::{Diagnostic, Span};
+use crate::host::Host;
+use crate::render::{Ink, steps_text, visible};
+use crate::teach::watch::{Sightings, Target, watch};
+use crate::teach::{ITERATIONS, Problem, Session, Step, Trace};
+use crate::words::counted;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An expression; or FILE:LINE, local.NAME or output.NAME for one in the configuration; - is standard input
+    expression: String,
+    /// Bind a name, as in -let 'zones = ["a", unknown(string)]'; may be repeated
+    #[arg(long = "let", value_name = "NAME=EXPR")]
+    bindings: Vec<String>,
+    /// Show this many iterations of each for expression
+    #[arg(long, value_name = "N", default_value_t = ITERATIONS)]
+    iterations: usize,
+    /// For FILE:LINE, show only the instances whose heading holds this text
+    #[arg(long, value_name = "TEXT")]
+    instance: Option<String>,
+    #[command(flatten)]
+    inputs: InputFlags,
+    #[command(flatten)]
+    state: StateFlag,
+    /// Print the steps as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, context: &Context) -> Outcome {
+    let Arguments { mut expression, mut bindings, iterations, instance, .. } = arguments;
+    let terminal = context.terminal;
+    if expression == "-" {
+        let bytes = read_input(Path::new("-"), "Failed to read standard input")?.1;
+        expression = String::from_utf8(bytes)
+            .map_err(|_| Diagnostic::error("Invalid character encoding", "Standard input is not UTF-8."))?;
+    }
+    let mut request = arguments.inputs.request(arguments.state, context)?;
+    request.load.partial = true;
+    let mut opened = request.open_or_empty(context)?;
+    if opened.project.config().root().variables.is_empty() && !request.load.variables.is_empty() {
+        bindings
+            .splice(..0, request.load.variables.extract_if(.., |flag| flag.name().is_some()).filter_map(as_binding));
+        opened = request.open_or_empty(context)?;
+    }
+    terminal.report_aside(&opened.prior.caveats());
+    let sightings = match place(expression.trim(), &opened, &*context.host)? {
+        Some((file, line)) if bindings.is_empty() => {
+            in_configuration(&opened, Target { file, line, instance, iterations }, &expression)?
+        }
+        Some(_) => {
+            let detail = "What is written in the configuration cannot see bindings. Set its variables with -var.";
+            return Err(Diagnostic::error("Invalid binding", detail).into());
+        }
+        None => {
+            let console = opened.project.console(&opened.prior.state, true)?;
+            let (troubles, mut session) = (console.troubles().to_vec(), Session::new(console));
+            bindings.iter().try_for_each(|binding| session.bind(binding).map(drop))?;
+            Sightings { traces: vec![session.explain(expression.trim(), iterations)], more: 0, troubles }
+        }
+    };
+    match arguments.json {
+        true => terminal.line(serde_json::json!({
+            "format_version": "1.0", "traces": sightings.traces, "more": sightings.more
+        })),
+        false => show_all(&sightings, terminal),
+    }
+    terminal.report_aside(other_errors(&sightings).as_slice());
+    Ok(exit_code(sightings.traces.iter().any(|trace| !trace.errors.is_empty())))
+}
+
+/// Where nothing declares variables, `-var` sets a string, as it does for a variable with no type.
+fn as_binding(flag: VariableFlag) -> Option<String> {
+    let VariableFlag::Assignment(assignment) = flag else { return None };
+    assignment.split_once('=').map(|(name, value)| format!("var.{name} = {}", string_literal(value)))
+}
+
+/// The line that `text` names, unless it is an expression of its own.
+fn place(text: &str, opened: &Opened, host: &dyn Host) -> Outcome<Option<(PathBuf, usize)>> {
+    let root = opened.project.config().root();
+    let definition = match text.split_once('.') {
+        Some(("local", name)) => root.locals.get(name).map(|local| &local.value),
+        Some(("output", name)) => root.outputs.get(name).and_then(|output| output.value.as_ref()),
+        _ => None,
+    };
+    if let Some(span) = definition.map(|expr| &expr.span) {
+        return Ok(Some((span.file().into(), span.start().line)));
+    }
+    let is_file = |name: &&str| [".tf", ".tf.json"].iter().any(|end| name.ends_with(end)) && !name.contains('?');
+    let Some((file, Ok(line))) = text.rsplit_once(':').filter(|(file, _)| is_file(file)).map(|(a, b)| (a, b.parse()))
+    else {
+        return Ok(None);
+    };
+    let path = Path::new(file);
+    host.is_directory(path).map_err(|error| Diagnostic::error("Failed to read file", format!("{file}: {error}.")))?;
+    Ok(Some((path.strip_prefix(host.root()).unwrap_or(path).into(), line)))
+}
+
+fn in_configuration(opened: &Opened, target: Target, written: &str) -> Outcome<Sightings> {
+    let narrowed = if target.instance.is_some() { " for an instance that -instance matches" } else { "" };
+    let sightings = watch(&opened.project, &opened.prior.state, target)?;
+    if !sightings.traces.is_empty() {
+        return Ok(sightings);
+    }
+    let detail = format!(
+        "The plan evaluates nothing at {written}{narrowed}. It needs a line of an argument's expression, in a block \
+         that has an instance and depends on no error. Types, defaults and addresses are not evaluated."
+    );
+    let errors = sightings.troubles.into_iter().filter(Diagnostic::is_error);
+    Err(errors.chain([Diagnostic::error("Nothing to explain", detail)]).collect::<Vec<_>>().into())
+}
+
+/// A warning of the plan's errors that are not in the traces.
+fn other_errors(sightings: &Sightings) -> Option<Diagnostic> {
+    let shown: Vec<&Span> = sightings.traces.iter().flat_map(|it| &it.diagnostics).flat_map(|it| &it.span).collect();
+    let is_other = |error: &&Diagnostic| error.is_error() && error.span.as_ref().is_none_or(|at| !shown.contains(&at));
+    let others: Vec<&Diagnostic> = sightings.troubles.iter().filter(is_other).collect();
+    let first = others.first()?;
+    let place = first.span.as_ref().map_or(String::new(), |span| format!(" at {span}"));
+    let detail = format!("The first is {:?}{place}. simulate plan shows them in full.", first.summary);
+    Some(Diagnostic::warning(format!("The plan has {}", counted(others.len(), "error")), detail))
+}
+
+fn show_all(sightings: &Sightings, terminal: &Terminal) {
+    for (position, trace) in sightings.traces.iter().enumerate() {
+        terminal.print(if position > 0 { "\n" } else { "" });
+        if let Some(instance) = &trace.instance {
+            terminal.line(terminal.style.paint(Ink::Cyan, format!("# {}", visible(instance))));
+        }
+        show(trace, terminal);
+    }
+    if sightings.more > 0 {
+        terminal.line(format!("\n… and {}. Choose with -instance.", counted(sightings.more, "more evaluation")));
+    }
+}
+
+/// The steps, and then any errors that they do not hold.
+pub fn show(trace: &Trace, terminal: &Terminal) {
+    fn holds(step: &Step, error: &Problem) -> bool {
+        step.error.as_ref().is_some_and(|own| own.range == error.range) || step.steps.iter().any(|it| holds(it, error))
+    }
+    trace.root.iter().for_each(|root| terminal.print(&steps_text(root, terminal.style)));
+    let is_shown = |error: &Diagnostic| trace.root.as_ref().is_some_and(|root| holds(root, &error.into()));
+    terminal.report_aside(&trace.diagnostics.iter().filter(|error| !is_shown(error)).cloned().collect::<Vec<_>>());
+}

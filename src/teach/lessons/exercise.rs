@@ -1,0 +1,124 @@
+//! Exercises. An answer is right if, in every case, it comes to what the solution comes to.
+
+use serde::Serialize;
+
+use super::format::Section;
+use super::outcome::{self, Outcome};
+use super::{Part, document, parts};
+use crate::diag::Diagnostic;
+use crate::teach::Problem;
+
+/// Where the answer goes in a template.
+const BLANK: &str = "___";
+
+/// Something to solve.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Exercise {
+    /// Unique in its lesson.
+    pub title: &'static str,
+    /// The task, with what is given and the template.
+    pub parts: Vec<Part>,
+    /// If there is one, the answer takes the place of its `___` and is judged by the plan.
+    /// Otherwise the answer is an expression, and is judged by its value.
+    pub template: Option<String>,
+    /// The names that an expression may use, in the form that [`explain`](crate::teach::explain) takes.
+    pub bindings: String,
+    /// What the solution comes to with what is given. Further cases are not shown.
+    pub goal: Vec<String>,
+    /// From the gentlest to the plainest.
+    pub hints: Vec<String>,
+    /// One right answer.
+    pub solution: String,
+    /// Wrong answers that are often given.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A wrong answer that has a remark of its own.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// The answer.
+    pub answer: String,
+    /// What is wrong with it, or with any answer that comes to the same.
+    pub remark: &'static str,
+}
+
+/// What became of an answer.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Whether it is right in every case.
+    pub is_right: bool,
+    /// The bindings or the `terraform.tfvars` of the case that it fails, if that is not the one shown.
+    pub case: Option<String>,
+    /// What it comes to: a value and its type, or the lines of a plan.
+    pub got: Vec<String>,
+    /// What it should come to.
+    pub wanted: Vec<String>,
+    /// Its errors, if it is wrong.
+    pub errors: Vec<Problem>,
+    /// What is wrong, if it is a mistake that the lesson expects.
+    pub remark: Option<&'static str>,
+    /// The same errors, for the terminal's layout.
+    #[serde(skip)]
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Exercise {
+    pub(super) fn new(section: &Section) -> Exercise {
+        let (template, solution) = (section.fence("template"), section.fence("solution").unwrap_or_default());
+        let mut parts = parts(section, false);
+        parts.extend(template.map(|code| Part::Code { label: "Fill in the ___", code: code.into() }));
+        let mistake = |(answer, remark): (&str, _)| Mistake { answer: answer.into(), remark };
+        Exercise {
+            title: section.title,
+            parts,
+            template: template.map(String::from),
+            bindings: section.fence("given").unwrap_or_default().into(),
+            goal: attempt(section, cases(section)[0], solution).lines,
+            hints: section.hints.clone(),
+            solution: solution.into(),
+            mistakes: section.fences("wrong").map(mistake).collect(),
+        }
+    }
+}
+
+/// The case that is shown, and then the others.
+fn cases(section: &Section) -> Vec<&str> {
+    let others = section.fences("case").map(|(code, _)| code);
+    [section.fence("given").unwrap_or_default()].into_iter().chain(others).collect()
+}
+
+fn attempt(section: &Section, case: &str, answer: &str) -> Outcome {
+    match section.fence("template") {
+        Some(template) => outcome::of_plan(section.fence("before"), &template.replace(BLANK, answer), case),
+        None => outcome::of_expression(case, answer),
+    }
+}
+
+/// Judges an answer to one of a lesson's exercises, counted from 0. `None` if there is no such exercise.
+pub fn check(lesson: &str, exercise: usize, answer: &str) -> Option<Verdict> {
+    let (_, document) = document(lesson)?;
+    let section = document.exercises().nth(exercise)?;
+    let in_every_case = |answer| cases(section).into_iter().map(|case| attempt(section, case, answer)).collect();
+    let got: Vec<Outcome> = in_every_case(answer.trim());
+    let first_difference = |other| {
+        let other: Vec<Outcome> = in_every_case(other);
+        got.iter().zip(other).enumerate().find_map(|(case, (got, other))| Some((case, got.difference(&other)?)))
+    };
+    let Some((case, [shown, wanted])) = first_difference(section.fence("solution")?) else {
+        let lines = got[0].lines.clone();
+        return Some(Verdict { is_right: true, got: lines.clone(), wanted: lines, ..Verdict::default() });
+    };
+    let diagnostics = got[case].errors.clone();
+    Some(Verdict {
+        is_right: false,
+        case: (case > 0).then(|| cases(section)[case].into()),
+        got: shown,
+        wanted,
+        errors: diagnostics.iter().map(Problem::from).collect(),
+        remark: section.fences("wrong").find(|(wrong, _)| first_difference(wrong).is_none()).map(|(_, remark)| remark),
+        diagnostics,
+    })
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use simulate_value::{Kind, Marks, Type, Unknown, Value, convert};
 
-use super::Evaluator;
+use super::{Evaluator, Event};
 use crate::diag::{Span, did_you_mean};
 use crate::origin::Making;
 use crate::syntax::{Access, Step};
@@ -33,6 +33,7 @@ impl Evaluator<'_> {
             if let (true, Some(_), [block]) = (is_written_block, step.attribute(), value.elements()) {
                 value = block.clone().with_marks(value.marks());
             }
+            self.note(|| Event::Step(step, &value));
             let (mut member, key) = match &step.access {
                 Access::Attribute(name) => (self.attribute(&value, name, step, whole), None),
                 Access::Index(key) => match self.checked(key) {

@@ -8,10 +8,15 @@ mod explanation;
 mod graph;
 mod guesses;
 mod json;
+#[cfg(feature = "cli")]
+pub mod lesson;
 mod markdown;
 mod plan;
+#[cfg(feature = "cli")]
+pub mod reference;
 mod sarif;
 mod state;
+mod steps;
 mod style;
 mod tally;
 #[cfg(feature = "cli")]
@@ -29,5 +34,6 @@ pub use markdown::plan_markdown;
 pub use plan::{diff_text, plan_text};
 pub use sarif::sarif;
 pub use state::{object_text, outputs_text};
-pub use style::{Style, visible, without_colour};
+pub use steps::steps_text;
+pub use style::{Ink, Style, visible, without_colour};
 pub use tally::Tally;

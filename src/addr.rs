@@ -1,5 +1,6 @@
 //! A type for each kind of address. Text is for display.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
@@ -68,7 +69,8 @@ impl fmt::Display for Key {
 
 /// `text` as a quoted string that the language reads back unchanged.
 pub fn string_literal(text: &str) -> String {
-    let mut quoted = String::from('"');
+    let mut quoted = String::with_capacity(text.len() + 2);
+    quoted.push('"');
     for (at, character) in text.char_indices() {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
@@ -111,7 +113,9 @@ impl ModuleInstance {
 impl fmt::Display for ModuleInstance {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (position, (call, key)) in self.0.iter().enumerate() {
-            write!(f, "{}module.{call}{key}", if position > 0 { "." } else { "" })?;
+            f.write_str(if position > 0 { ".module." } else { "module." })?;
+            f.write_str(call)?;
+            key.fmt(f)?;
         }
         Ok(())
     }
@@ -130,7 +134,7 @@ impl fmt::Display for ResourceName {
         if self.mode != Mode::Managed {
             write!(f, "{}.", self.mode.name())?;
         }
-        write!(f, "{}.{}", self.type_name, self.name)
+        [&self.type_name, ".", &self.name].into_iter().try_for_each(|part| f.write_str(part))
     }
 }
 
@@ -151,25 +155,32 @@ impl InstanceAddress {
 
 /// Terraform's order: shallower modules first.
 impl Ord for InstanceAddress {
-    fn cmp(&self, other: &InstanceAddress) -> std::cmp::Ordering {
-        (self.module.0.len(), &self.module, &self.resource, &self.key).cmp(&(
-            other.module.0.len(),
-            &other.module,
-            &other.resource,
-            &other.key,
-        ))
+    fn cmp(&self, other: &InstanceAddress) -> Ordering {
+        // Instances of one block share the memory of their names, and comparing that is much quicker.
+        let names = |a: &Str, b: &Str| if Arc::ptr_eq(a, b) { Ordering::Equal } else { a.cmp(b) };
+        let (calls, ours, theirs) = (self.module.0.iter().zip(&*other.module.0), &self.resource, &other.resource);
+        let mut modules = calls.map(|(a, b)| names(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
+        (self.module.0.len().cmp(&other.module.0.len()))
+            .then_with(|| modules.find(|order| order.is_ne()).unwrap_or(Ordering::Equal))
+            .then_with(|| ours.mode.cmp(&theirs.mode))
+            .then_with(|| names(&ours.type_name, &theirs.type_name))
+            .then_with(|| names(&ours.name, &theirs.name))
+            .then_with(|| self.key.cmp(&other.key))
     }
 }
 
 impl PartialOrd for InstanceAddress {
-    fn partial_cmp(&self, other: &InstanceAddress) -> Option<std::cmp::Ordering> {
+    fn partial_cmp(&self, other: &InstanceAddress) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl fmt::Display for InstanceAddress {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}{}{}", self.module, if self.module.is_root() { "" } else { "." }, self.resource, self.key)
+        self.module.fmt(f)?;
+        f.write_str(if self.module.is_root() { "" } else { "." })?;
+        self.resource.fmt(f)?;
+        self.key.fmt(f)
     }
 }
 

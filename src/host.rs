@@ -117,6 +117,10 @@ impl Host for SystemHost {
         self.environment.clone()
     }
 
+    fn variable(&self, name: &str) -> Option<String> {
+        self.environment.iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.clone())
+    }
+
     fn now(&self) -> i64 {
         let real = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64);
         self.stopped_clock.unwrap_or_else(real)

@@ -172,7 +172,11 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn parse() -> Result<CommandLine, clap::Error> {
-    let grammar = CommandLine::command();
+    let mut grammar = CommandLine::command();
+    // Terragrunt reads `-version` as Terraform's, and refuses an old one.
+    if std::env::var_os("TG_TF_PATH").is_some() {
+        grammar = grammar.display_name("Terraform").version(crate::TERRAFORM_VERSION);
+    }
     let words = arguments::respell(&grammar, std::env::args_os(), |name| std::env::var(name).ok())?;
     CommandLine::from_arg_matches(&grammar.try_get_matches_from(words)?)
 }

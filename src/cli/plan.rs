@@ -126,7 +126,8 @@ pub fn print(plan: &Plan, opened: &Opened, context: &Context) {
     if terminal.is_json() {
         terminal.print(&render::plan_events(plan).iter().map(|event| format!("{event}\n")).collect::<String>());
     } else {
-        terminal.print(&format!("\n{}", render::plan_text(plan, terminal.style)));
+        terminal.print("\n");
+        terminal.print(&render::plan_text(plan, terminal.style));
         terminal.report(plan.diagnostics());
     }
 }

@@ -12,7 +12,7 @@ const MOST_FILES: usize = 6;
 pub fn no_configuration(host: &dyn Host) -> Diagnostic {
     let detail = match host.is_directory(Path::new("terragrunt.hcl")) {
         Ok(_) => "This folder is Terragrunt's, which first puts a module together. Have it run simulate: \
-                  terragrunt run --tf-path simulate --no-auto-init -- plan -partial"
+                  TG_TF_PATH=simulate terragrunt run --no-auto-init -- plan -partial"
             .into(),
         Err(_) => format!(
             "There is no .tf file in {}. Change to a module's folder, pass -chdir, or plan every module below with -recursive.",

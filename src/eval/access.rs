@@ -182,6 +182,15 @@ fn element(value: &Value, key: &Value) -> Result<Value, IndexFault> {
     if key.is_null() {
         return Err(IndexFault::NullKey);
     }
+    // Building the type of a tuple or an object costs more than finding the element.
+    let at_hand = match (value.kind(), key.kind()) {
+        (Kind::Tuple(items), Kind::Number(_)) => key.as_i64().and_then(|index| items.get(usize::try_from(index).ok()?)),
+        (Kind::Object(entries), Kind::String(name)) => entries.get(name),
+        _ => None,
+    };
+    if let Some(found) = at_hand.filter(|_| key.marks().is_empty()) {
+        return Ok(found.clone());
+    }
     if value.is_untyped() || key.is_untyped() {
         return Ok(unknown_member(value, Type::Dynamic));
     }

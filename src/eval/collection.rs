@@ -82,7 +82,7 @@ impl Evaluator<'_> {
         } else if collection.is_untyped() {
             // Terraform drops the marks here.
             return unknown(self).without_marks(Marks::SENSITIVE | Marks::EPHEMERAL);
-        } else if collection.ty().is_primitive() {
+        } else if collection.depth() == 0 && collection.ty().is_primitive() {
             let detail = format!("This is {}, and a for expression needs a collection.", brief(&collection));
             return self.error(&each.collection.span, "Iteration over non-iterable value", detail);
         }

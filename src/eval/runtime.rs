@@ -1,12 +1,13 @@
 //! What all the evaluations of one walk share.
 
 use std::cell::{Cell, RefCell};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use simulate_stdlib::Phase;
 use simulate_value::Value;
+use siphasher::sip::SipHasher13;
 
 use crate::diag::Span;
 use crate::host::{Host, MemoryHost};
@@ -48,7 +49,7 @@ impl Runtime {
     /// Repeatable on purpose: nothing that simulate makes is a real secret.
     pub(super) fn fill_random(&self, bytes: &mut [u8]) {
         for chunk in bytes.chunks_mut(8) {
-            let mut hasher = DefaultHasher::new();
+            let mut hasher = SipHasher13::new();
             self.random_state.get().hash(&mut hasher);
             self.random_state.set(hasher.finish());
             chunk.copy_from_slice(&hasher.finish().to_le_bytes()[..chunk.len()]);

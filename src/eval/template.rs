@@ -55,13 +55,15 @@ impl Evaluator<'_> {
     }
 
     fn concatenate(&mut self, parts: Vec<Value>, span: &Span, keeps_prefix: bool) -> Value {
-        if parts.iter().filter_map(Value::as_str).map(str::len).sum::<usize>() > LONGEST_STRING {
+        let length = parts.iter().filter_map(Value::as_str).map(str::len).sum();
+        if length > LONGEST_STRING {
             return self.report(
                 Diagnostic::unsupported(format!("This string is over {} MB long.", LONGEST_STRING >> 20)).at(span),
             );
         }
         let marks = parts.iter().fold(Marks::NONE, |marks, part| marks | part.marks());
-        let start: String = parts.iter().map_while(Value::as_str).collect();
+        let mut start = String::with_capacity(length);
+        start.extend(parts.iter().map_while(Value::as_str));
         if parts.iter().all(Value::is_known) {
             return Value::from(start).with_marks(marks);
         }

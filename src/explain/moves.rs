@@ -42,12 +42,19 @@ fn rename_advice(plan: &Plan, trial: &Trial, mut pairs: Vec<Pair>) -> Option<Mov
         pairs.iter().map(|pair| (Address::from(&pair.from), Address::from(&pair.to))).collect::<Vec<_>>()
     };
     // A pair that would be replaced all the same is not worth a block.
-    let tried = trial.plan_edited(&[], &moved_blocks(&exact(Some(&pairs).filter(|pairs| !pairs.is_empty())?))?)?;
+    let (all, mut first_try) = (exact(&pairs), None);
+    let blocks = moved_blocks(&all).filter(|_| !all.is_empty())?;
+    let tried = trial.plan_edited(&[], &blocks)?;
     pairs.retain(|pair| {
         tried.change_at(&pair.to).is_some_and(|change| matches!(change.action, Action::NoOp | Action::Update))
     });
     let broad: Vec<_> = pairs.iter().map(broadest).collect::<IndexSet<_>>().into_iter().collect();
-    let [broad, exact] = [broad, exact(&pairs)].map(|moves| verified(plan, trial, &[], &moves));
+    if pairs.len() == all.len() {
+        first_try = spared(plan, &tried).map(|count| (blocks, count));
+    }
+    let kept = exact(&pairs);
+    let broad = if broad == kept { None } else { verified(plan, trial, &[], &broad) };
+    let exact = first_try.or_else(|| verified(plan, trial, &[], &kept));
     let (moved_blocks, objects_spared) = [exact?].into_iter().chain(broad).max_by_key(|(_, spared)| *spared)?;
     let Pair { from, to } = pairs.first()?;
     let others = if pairs.len() > 1 { format!(", and so do {} more", pairs.len() - 1) } else { String::new() };
@@ -76,16 +83,20 @@ fn broadest(pair: &Pair) -> (Address, Address) {
 /// The blocks and how many objects they spare, if they spare any and cause no error.
 pub fn verified(plan: &Plan, trial: &Trial, edits: &[Edit], moves: &[(Address, Address)]) -> Option<(String, usize)> {
     let blocks = moved_blocks(moves).filter(|_| !moves.is_empty())?;
-    let tried = trial.plan_edited(edits, &blocks)?;
+    let count = spared(plan, &trial.plan_edited(edits, &blocks)?)?;
+    Some((blocks, count))
+}
+
+fn spared(plan: &Plan, tried: &Plan) -> Option<usize> {
     let errors = |plan: &Plan| plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let count =
         |plan: &Plan, is_harm: fn(Action) -> bool| plan.changes.iter().filter(|change| is_harm(change.action)).count();
-    let spared = |is_harm| count(plan, is_harm).checked_sub(count(&tried, is_harm));
+    let spared = |is_harm| count(plan, is_harm).checked_sub(count(tried, is_harm));
     let destroyed = spared(|action| action.is_replace() || action == Action::Delete)?;
     let spared = if destroyed > 0 { destroyed } else { spared(|action| action == Action::Update)? };
     let is_planned = tried.changes.iter().any(|change| change.previous_address.is_some());
-    (spared > 0 && errors(&tried) <= errors(plan) && tried.unplanned.len() <= plan.unplanned.len() && is_planned)
-        .then_some((blocks, spared))
+    (spared > 0 && errors(tried) <= errors(plan) && tried.unplanned.len() <= plan.unplanned.len() && is_planned)
+        .then_some(spared)
 }
 
 fn moved_blocks(moves: &[(Address, Address)]) -> Option<String> {

@@ -1,9 +1,8 @@
 //! The managed objects that a walk has passed, for mock data to agree with.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use simulate_value::{Str, Value};
 
 use crate::addr::InstanceAddress;
@@ -14,8 +13,11 @@ pub struct KnownObjects(RefCell<FxHashMap<Str, OfType>>);
 
 #[derive(Default)]
 struct OfType {
-    by_address: BTreeMap<InstanceAddress, Value>,
+    /// Sorted only when it is asked for.
+    all: Vec<(InstanceAddress, Value)>,
     by_id: FxHashMap<Str, Value>,
+    /// For each attribute that has been asked about: its texts, and how many objects they cover.
+    texts: FxHashMap<String, (FxHashSet<Str>, usize)>,
 }
 
 impl KnownObjects {
@@ -24,7 +26,7 @@ impl KnownObjects {
         if object.get_or_null("id").is_known() {
             let mut all = self.0.borrow_mut();
             let of_type = all.entry(address.resource.type_name.clone()).or_default();
-            of_type.by_address.insert(address.clone(), object.clone());
+            of_type.all.push((address.clone(), object.clone()));
             of_type.by_id.extend(object.get_or_null("id").as_shared_str().map(|id| (id.clone(), object.clone())));
         }
     }
@@ -32,13 +34,19 @@ impl KnownObjects {
 
 impl Objects for KnownObjects {
     fn of_type(&self, type_name: &str) -> Vec<Value> {
-        self.0
-            .borrow()
-            .get(type_name)
-            .into_iter()
-            .flat_map(|found| found.by_address.values())
-            .map(Value::unmarked)
-            .collect()
+        let known = self.0.borrow();
+        let mut found: Vec<_> = known.get(type_name).into_iter().flat_map(|of_type| &of_type.all).collect();
+        found.sort_by_key(|(address, _)| address);
+        found.into_iter().map(|(_, object)| object.unmarked()).collect()
+    }
+
+    fn is_taken(&self, type_name: &str, attribute: &str, text: &str) -> bool {
+        let mut known = self.0.borrow_mut();
+        let Some(OfType { all, texts, .. }) = known.get_mut(type_name) else { return false };
+        let (texts, covered) = texts.entry(attribute.into()).or_default();
+        texts.extend(all[*covered..].iter().filter_map(|(_, object)| object.get(attribute)?.as_shared_str().cloned()));
+        *covered = all.len();
+        texts.contains(text)
     }
 
     fn by_id(&self, type_name: &str, id: &str) -> Option<Value> {

@@ -1,6 +1,6 @@
 //! The provider inside Terraform: `terraform_data` and `terraform_remote_state`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::Value as Json;
 use simulate_value::json::from_typed_json;
 use simulate_value::{Path, Type, Value};
+use siphasher::sip::SipHasher13;
 
 use super::{
     Answer, ApplyRequest, Basis, ConfigureRequest, Outcome, PlanRequest, Planned, Problem, Provider, ReadRequest,
@@ -43,9 +44,11 @@ static REMOTE_STATE: LazyLock<Arc<Schema>> = LazyLock::new(|| {
 
 /// An id in the form of a UUID, the same for the same address and generation.
 pub(super) fn repeatable_id(request: &ApplyRequest) -> Value {
+    let address = request.address.to_string();
     let half = |salt: u8| {
-        let mut hasher = DefaultHasher::new();
-        (request.address.to_string(), request.generation, salt).hash(&mut hasher);
+        // Not the standard library's hasher, which may change: users' snapshots hold these ids.
+        let mut hasher = SipHasher13::new();
+        (&address, request.generation, salt).hash(&mut hasher);
         hasher.finish()
     };
     let hex = format!("{:016x}{:016x}", half(0), half(1));
@@ -103,7 +106,7 @@ impl Provider for BuiltIn {
         if prior.is_null() || differs("triggers_replace") {
             requires_replace.push(Path::attribute("triggers_replace"));
             let output = if input.is_null() { Value::NULL } else { Value::unknown(input.ty()) };
-            value = value.with_attribute("id", Value::unknown_not_null(Type::String)).with_attribute("output", output);
+            value = value.with_attributes([("id", Value::unknown_not_null(Type::String)), ("output", output)]);
         } else if differs("input") {
             value = value.with_attribute("output", Value::unknown(input.ty()));
         }
@@ -116,7 +119,7 @@ impl Provider for BuiltIn {
             |name, value: Value| Some(planned.get_or_null(name)).filter(|v| v.is_known()).cloned().unwrap_or(value);
         let (id, output) =
             (known_or("id", repeatable_id(request)), known_or("output", planned.get_or_null("input").clone()));
-        Ok(planned.with_attribute("id", id).with_attribute("output", output))
+        Ok(planned.with_attributes([("id", id), ("output", output)]))
     }
 
     fn read(&self, request: &ReadRequest) -> Outcome<Answer> {

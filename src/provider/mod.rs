@@ -91,6 +91,11 @@ pub trait Objects {
 
     /// The one of that type with that `id`.
     fn by_id(&self, type_name: &str, id: &str) -> Option<Value>;
+
+    /// Whether one of that type has `text` in `attribute`.
+    fn is_taken(&self, type_name: &str, attribute: &str, text: &str) -> bool {
+        self.of_type(type_name).iter().any(|object| object.get_or_null(attribute).as_str() == Some(text))
+    }
 }
 
 pub struct ConfigureRequest<'a> {

@@ -8,7 +8,7 @@ use crate::schema::{Block, Nesting};
 ///
 /// With an unknown `prior`, computed attributes become unknown, which is the plan of a deferred read.
 pub fn proposed_new(schema: &Block, prior: &Value, config: &Value) -> Value {
-    if config.as_mapping().is_none() {
+    if config.as_mapping().is_none() || prior.is_null() {
         return config.clone();
     }
     config.map_members(|step, configured| {

@@ -1,5 +1,7 @@
 //! One resource instance in a plan for people: a header that says what happens and why, and the diff.
 
+use std::fmt::Write;
+
 use simulate_value::quote;
 
 use super::diff::{Diff, Layout};
@@ -10,12 +12,13 @@ use crate::plan::{Action, Change, Importing, Reason};
 pub fn change_text(change: &Change, style: Style) -> String {
     // Terraform sets a forgotten object one column to the left.
     let margin = if change.action == Action::Forget { " " } else { "  " };
-    let mut text = format!("{margin}{}\n", headline(change, style));
+    let mut text = String::with_capacity(1024);
+    text.extend([margin, &headline(change, style), "\n"]);
     text.extend(remarks(change).iter().map(|remark| format!("{margin}# ({})\n", visible(remark))));
     if change.importing.is_some() && change.action.is_replace() {
         text += &format!("  # {}\n", style.paint(Ink::Yellow, "Warning: this will destroy the imported resource"));
     }
-    text += &format!("{} {} ", symbol(change.action, style), block_header(&change.address));
+    text.extend([&symbol(change.action, style), " ", &block_header(&change.address), " "]);
     let after = if change.action == Action::Forget { &change.before } else { &change.after };
     let diff = Diff::of_object(&change.schema.block, &change.before, after, &change.replace_paths);
     Layout::plan(style, change.importing.is_some()).value(&mut text, &diff);
@@ -25,27 +28,31 @@ pub fn change_text(change: &Change, style: Style) -> String {
 /// `resource "type" "name"`.
 pub fn block_header(address: &InstanceAddress) -> String {
     let resource = &address.resource;
-    format!("{} {} {}", resource.mode.keyword(), quote(&resource.type_name), quote(&resource.name))
+    [resource.mode.keyword(), &quote(&resource.type_name), &quote(&resource.name)].join(" ")
 }
 
 pub fn symbol(action: Action, style: Style) -> String {
-    let (plus, minus) = (style.paint(Ink::Green, '+'), style.paint(Ink::Red, '-'));
+    let (plus, minus) = (|| style.paint(Ink::Green, '+'), || style.paint(Ink::Red, '-'));
     match action {
         Action::NoOp => "   ".into(),
-        Action::Create => format!("  {plus}"),
+        Action::Create => ["  ", &plus()].concat(),
         Action::Read => format!(" {}", style.paint(Ink::Cyan, "<=")),
         Action::Update => format!("  {}", style.paint(Ink::Yellow, '~')),
-        Action::DeleteThenCreate => format!("{minus}/{plus}"),
-        Action::CreateThenDelete => format!("{plus}/{minus}"),
-        Action::Delete => format!("  {minus}"),
+        Action::DeleteThenCreate => [minus(), plus()].join("/"),
+        Action::CreateThenDelete => [plus(), minus()].join("/"),
+        Action::Delete => ["  ", &minus()].concat(),
         Action::Forget => format!(" {}", style.paint(Ink::Red, '.')),
     }
 }
 
 fn headline(change: &Change, style: Style) -> String {
-    let bold = |text: String| style.paint(Ink::Bold, visible(&text));
+    let bold = |text: String| {
+        let mut painted = String::with_capacity(text.len() + 32);
+        style.push(&mut painted, Ink::Bold, &visible(&text));
+        painted
+    };
     let deposed = change.deposed.as_ref().map(|key| format!(" (deposed object {key})")).unwrap_or_default();
-    let (destroyed, replaced) = (style.strong(Ink::Red, "destroyed"), style.strong(Ink::Red, "replaced"));
+    let (destroyed, replaced) = (|| style.strong(Ink::Red, "destroyed"), || style.strong(Ink::Red, "replaced"));
     let fate = match (change.action, change.reason, &change.previous_address) {
         (Action::NoOp, _, Some(previous)) => {
             return format!("{} has moved to {}", bold(format!("# {previous}")), bold(change.address()));
@@ -54,19 +61,23 @@ fn headline(change: &Change, style: Style) -> String {
         (Action::Create, ..) => "will be created".into(),
         (Action::Read, ..) => "will be read during apply".into(),
         (Action::Update, ..) => "will be updated in-place".into(),
-        (Action::Delete, ..) => format!("will be {destroyed}"),
+        (Action::Delete, ..) => format!("will be {}", destroyed()),
         (Action::Forget, ..) if change.deposed.is_some() => {
             format!("will be removed from Terraform state, but {}", style.strong(Ink::Red, "will not be destroyed"))
         }
         (Action::Forget, ..) => {
             format!("will no longer be managed by Terraform, but {}", style.strong(Ink::Red, "will not be destroyed"))
         }
-        (_, Some(Reason::ReplaceBecauseTainted), _) => format!("is tainted, so must be {replaced}"),
-        (_, Some(Reason::ReplaceByRequest), _) => format!("will be {replaced}, as requested"),
-        (_, Some(Reason::ReplaceByTriggers), _) => format!("will be {replaced} due to changes in replace_triggered_by"),
-        _ => format!("must be {replaced}"),
+        (_, Some(Reason::ReplaceBecauseTainted), _) => format!("is tainted, so must be {}", replaced()),
+        (_, Some(Reason::ReplaceByRequest), _) => format!("will be {}, as requested", replaced()),
+        (_, Some(Reason::ReplaceByTriggers), _) => {
+            format!("will be {} due to changes in replace_triggered_by", replaced())
+        }
+        _ => format!("must be {}", replaced()),
     };
-    format!("{} {fate}", bold(format!("# {}{deposed}", change.address)))
+    let mut subject = String::with_capacity(128);
+    let _ = write!(subject, "# {}{deposed}", change.address);
+    bold(subject) + " " + &fate
 }
 
 /// The lines in parentheses under the headline: Terraform's, and then simulate's own.

@@ -51,7 +51,7 @@ fn resources_text(plan: &Plan, style: Style) -> String {
         true => "Terraform planned the following actions, but then encountered a problem:\n\n",
         false => "Terraform will perform the following actions:\n\n",
     };
-    text.extend(changes.iter().map(|change| change_text(change, style) + "\n"));
+    changes.iter().for_each(|change| text.extend([&change_text(change, style), "\n"]));
     text + &format!("{} {}\n", style.paint(Ink::Bold, "Plan:"), Tally::of(&plan.changes))
 }
 

@@ -29,6 +29,11 @@ impl Style {
         if self.colour { format!("\x1b[{}m{text}\x1b[0m", ink as u8) } else { text.to_string() }
     }
 
+    /// Like [`Style::paint`], onto the end of `out`.
+    pub(crate) fn push(self, out: &mut String, ink: Ink, text: &str) {
+        if self.colour { out.push_str(&self.paint(ink, text)) } else { out.push_str(text) }
+    }
+
     pub(crate) fn strong(self, ink: Ink, text: impl Display) -> String {
         if self.colour { format!("\x1b[1m{}", self.paint(ink, text)) } else { text.to_string() }
     }
@@ -46,7 +51,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
         (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if !text.contains(steers) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(steers) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());

@@ -19,6 +19,7 @@ pub struct Block {
     pub blocks: BTreeMap<Str, NestedBlock>,
     pub deprecated: bool,
     ty: OnceLock<Type>,
+    empty_value: OnceLock<Value>,
     has_secrets: OnceLock<bool>,
 }
 
@@ -155,7 +156,8 @@ impl Block {
     pub fn empty_value(&self) -> Value {
         let attributes =
             self.attributes.iter().map(|(name, attribute)| (name.clone(), Value::null(attribute.ty.clone())));
-        Value::object(attributes.chain(self.blocks.iter().map(|(name, nested)| (name.clone(), nested.empty_value()))))
+        let blocks = self.blocks.iter().map(|(name, nested)| (name.clone(), nested.empty_value()));
+        self.empty_value.get_or_init(|| Value::object(attributes.chain(blocks))).clone()
     }
 
     /// The schema of the objects under `name`, whether that is a block or an attribute of nested type.

@@ -45,18 +45,19 @@ impl Form {
 impl Decoder<'_, '_> {
     fn object(&mut self, form: &Form) -> Value {
         self.evaluator.diagnostics.extend_from_slice(&form.errors);
-        let mut entries = Vec::with_capacity(form.schema.attributes.len() + form.schema.blocks.len());
-        for (name, attribute) in &form.schema.attributes {
-            let value = match form.argument(name) {
-                Some(argument) => self.argument(argument, attribute),
-                None => self.blocks(form, name).unwrap_or_else(|| Value::null(attribute.ty.clone())),
-            };
-            entries.push((name.clone(), value));
+        let (schema, mut written) = (&form.schema, Vec::with_capacity(form.arguments.len() + form.blocks.len()));
+        for argument in &form.arguments {
+            let attribute = schema.attributes.get(&argument.name);
+            written.extend(attribute.map(|attribute| (&*argument.name, self.argument(argument, attribute))));
         }
-        for (name, nested) in &form.schema.blocks {
-            entries.push((name.clone(), self.blocks(form, name).unwrap_or_else(|| nested.empty_value())));
+        let required = schema.blocks.iter().filter(|(_, nested)| nested.min_items > 0).map(|(name, _)| name);
+        let mut names: Vec<&Str> = form.blocks.iter().map(|block| &block.name).chain(required).collect();
+        names.sort_unstable();
+        names.dedup();
+        for name in names.into_iter().filter(|name| form.argument(name).is_none()) {
+            written.extend(self.blocks(form, name).map(|blocks| (&**name, blocks)));
         }
-        Value::object(entries)
+        schema.empty_value().with_attributes(written)
     }
 
     fn argument(&mut self, argument: &Argument, attribute: &Attribute) -> Value {

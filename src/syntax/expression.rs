@@ -76,7 +76,8 @@ impl Parser<'_> {
     }
 
     fn at_call(&self, name: Token) -> bool {
-        matches!(next_token(self.text, name.end, self.skips_newlines).kind, Open(b'(') | DoubleColon)
+        self.text.as_bytes().get(name.end) != Some(&b'.')
+            && matches!(next_token(self.text, name.end, self.skips_newlines).kind, Open(b'(') | DoubleColon)
     }
 
     pub fn term(&mut self) -> Parsed<Expr> {
@@ -151,6 +152,8 @@ impl Parser<'_> {
                 },
                 _ => return Ok(steps),
             };
+            // Most references have one step, and a growing vector would start with room for four.
+            steps.reserve_exact(usize::from(steps.is_empty()));
             steps.push(Step { access, span: self.span_from(token.start) });
         }
     }

@@ -37,6 +37,16 @@ pub struct Token {
     pub end: usize,
 }
 
+/// By byte. Names are most of a file, and a table is the quickest way through them.
+static CONTINUES_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 pub fn is_identifier(text: &str) -> bool {
     !text.is_empty() && identifier_length(text) == text.len()
 }
@@ -45,8 +55,11 @@ fn identifier_length(text: &str) -> usize {
     if !text.starts_with(|c: char| c == '_' || unicode_ident::is_xid_start(c)) {
         return 0;
     }
-    let ascii = text.bytes().take_while(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-')).count();
+    let ascii = text.bytes().take_while(|byte| CONTINUES_NAME[usize::from(*byte)]).count();
     let rest = &text[ascii..];
+    if rest.as_bytes().first().is_none_or(u8::is_ascii) {
+        return ascii;
+    }
     ascii + rest.find(|c: char| c != '-' && !unicode_ident::is_xid_continue(c)).unwrap_or(rest.len())
 }
 

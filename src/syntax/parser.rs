@@ -95,12 +95,16 @@ impl<'a> Parser<'a> {
         })
     }
 
+    #[inline]
     pub fn peek(&mut self) -> Token {
-        if let Some((position, skips_newlines, token)) = self.lookahead
-            && (position, skips_newlines) == (self.position, self.skips_newlines)
-        {
-            return token;
+        match self.lookahead {
+            Some((position, skips, token)) if (position, skips) == (self.position, self.skips_newlines) => token,
+            _ => self.look_ahead(),
         }
+    }
+
+    #[inline(never)]
+    fn look_ahead(&mut self) -> Token {
         let token = next_token(self.text, self.position, self.skips_newlines);
         self.lookahead = Some((self.position, self.skips_newlines, token));
         if token.kind == TokenKind::Invalid && token.start >= self.checked_until {

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::folder::{Folder, NOTHING, Run, real_state, resource};
 
 const REMOTE: &str = "module \"net\" {\n  source = \"git::file:///absent/net?ref=v2\"\n  size = 1\n}\n";
-const AWS_5: &str = "terraform {\n  required_providers {\n    aws = { version = \"~> 5.0\" }\n  }\n}\n";
+const UNPACKED_AWS: &str = "terraform {\n  required_providers {\n    aws = { version = \"~> 6.1.0\" }\n  }\n}\n";
 
 fn state(type_name: &str, provider: &str, attributes: serde_json::Value) -> String {
     let instances = json!([{ "schema_version": 0, "attributes": attributes }]);
@@ -66,15 +66,15 @@ fn another_provider_version_makes_warnings_of_what_the_pack_lacks() {
         output \"vpc\" {\n  value = aws_eip.a.vpc\n}\n";
     let folder = Folder::with(&[("main.tf", main)]);
     folder.run("plan").fails(&["Unsupported argument", "Invalid resource type", "Unsupported attribute"]);
-    let binary = ".terraform/providers/registry.terraform.io/hashicorp/aws/5.9.0/linux_amd64/terraform-provider-aws";
-    folder.write("versions.tf", AWS_5);
+    let binary = ".terraform/providers/registry.terraform.io/hashicorp/aws/6.1.0/linux_amd64/terraform-provider-aws";
+    folder.write("versions.tf", UNPACKED_AWS);
     folder.write(binary, "");
     let run = folder.run("plan").exits(0).says(&[
         "3 to add",
         "Warning: Unsupported argument",
         "Warning: Invalid resource type",
         "Warning: Unsupported attribute",
-        "hashicorp/aws 6.46.0 in place of ~> 5.0",
+        "hashicorp/aws 6.46.0 in place of ~> 6.1.0",
         &format!("simulate provider learn {binary}"),
     ]);
     assert!(!run.stdout.contains("hunter2"), "{}", run.stdout);
@@ -83,7 +83,7 @@ fn another_provider_version_makes_warnings_of_what_the_pack_lacks() {
 #[test]
 fn state_from_older_programs_and_providers_plans_no_change() {
     let main = "resource \"aws_eip\" \"a\" {\n  vpc = true\n}\n";
-    let folder = Folder::with(&[("main.tf", main), ("versions.tf", AWS_5)]);
+    let folder = Folder::with(&[("main.tf", main), ("versions.tf", UNPACKED_AWS)]);
     for provider in ["provider.aws", "provider[\"registry.opentofu.org/hashicorp/aws\"]"] {
         folder.write("terraform.tfstate", state("aws_eip", provider, json!({ "id": "eipalloc-1", "vpc": true })));
         assert_eq!(folder.actions("plan"), NOTHING);
@@ -115,7 +115,9 @@ fn a_tofu_file_replaces_its_twin() {
 
 #[test]
 fn a_terragrunt_folder_gets_a_recipe() {
-    Folder::with(&[("terragrunt.hcl", "")]).run("plan").fails(&["No configuration files", "--tf-path simulate"]);
+    Folder::with(&[("terragrunt.hcl", "")]).run("plan").fails(&["No configuration files", "TG_TF_PATH=simulate"]);
+    let version = Run::of(Folder::with(&[]).command("-version").env("TG_TF_PATH", "simulate"), "");
+    assert_eq!(version.stdout, "Terraform 1.15.5\n");
 }
 
 #[test]
@@ -214,4 +216,20 @@ fn the_targets_that_a_move_needs_are_quoted_for_the_shell() {
     let moved = "moved {\n  from = terraform_data.a\n  to = terraform_data.b[\"it's\"]\n}\n";
     let folder = Folder::with(&[("b.tf", keyed), ("moved.tf", moved), ("terraform.tfstate", &real_state("a"))]);
     folder.run("plan -target=terraform_data.a").fails(&[r#"-target='terraform_data.b["it'\''s"]'"#]);
+}
+
+#[test]
+fn state_that_older_programs_really_wrote_plans_no_change() {
+    let recorded = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/older-state");
+    for program in ["terraform-0.12.31", "terraform-0.13.7", "opentofu-1.11.5"] {
+        let plan = format!("'-chdir={recorded}' plan -state={program}.tfstate");
+        assert_eq!(Folder::with(&[]).actions(&plan), NOTHING, "{program}");
+    }
+}
+
+#[test]
+fn made_up_ids_stay_the_same_between_releases() {
+    let main = "resource \"terraform_data\" \"a\" {}\noutput \"o\" {\n  value = [terraform_data.a.id, uuid()]\n}\n";
+    let ids = ["03a96f43-42d0-0b60-a79b-74f613ddff9c", "459ec758-b6ac-60bd-736b-b82652816a23"];
+    Folder::with(&[("main.tf", main)]).run("apply -auto-approve").says(&ids);
 }

@@ -70,9 +70,15 @@ impl Mapping {
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
-        let position = self.entries.binary_search_by(|(name, _)| (**name).cmp(key)).ok()?;
-        Some(&self.entries[position].1)
+        Some(&self.entries[find(&self.entries, key).ok()?].1)
     }
+}
+
+/// Where `key` is among sorted entries, or else where it belongs.
+pub(crate) fn find<V>(entries: &[(Str, V)], key: &str) -> Result<usize, usize> {
+    // Most names differ in their first byte, which spares a call to compare the rest.
+    let first = key.as_bytes().first();
+    entries.binary_search_by(|(name, _)| name.as_bytes().first().cmp(&first).then_with(|| (**name).cmp(key)))
 }
 
 impl Deref for Mapping {

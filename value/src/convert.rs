@@ -38,7 +38,10 @@ impl std::error::Error for ConvertError {}
 
 /// Converts `value` to `target`, keeping marks, origins and the refinements that still hold.
 pub fn convert(value: &Value, target: &Type) -> Result<Value, ConvertError> {
-    if *target == Type::Dynamic {
+    if matches!(
+        (&value.kind, target),
+        (_, Type::Dynamic) | (Kind::String(_), Type::String) | (Kind::Bool(_), Type::Bool)
+    ) {
         return Ok(value.clone());
     }
     let source = value.ty();

@@ -22,7 +22,9 @@ pub fn is_printable(character: char) -> bool {
 pub fn quote(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
-    for character in text.chars() {
+    let plain = text.bytes().take_while(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')).count();
+    quoted += &text[..plain];
+    for character in text[plain..].chars() {
         let code = u32::from(character);
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),

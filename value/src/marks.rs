@@ -118,6 +118,9 @@ impl Value {
             });
             marked.with_marks(marks)
         }
+        if paths.is_empty() {
+            return self.clone();
+        }
         apply(self, &paths.iter().collect::<Vec<_>>(), 0)
     }
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use crate::{Kind, Str, Value, quote};
+use crate::{Kind, Mapping, Str, Value, quote};
 
 /// One step into a value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -94,16 +94,36 @@ impl Value {
     /// The same kind of value, with the same marks, around new members.
     #[must_use]
     pub fn map_members(&self, mut change: impl FnMut(&Step, &Value) -> Value) -> Value {
+        self.map_each_member(&mut change)
+    }
+
+    /// Compiled once, not once for each caller.
+    fn map_each_member(&self, change: &mut dyn FnMut(&Step, &Value) -> Value) -> Value {
         if self.elements().is_empty() && self.entries().is_empty() {
             return self.clone();
         }
-        self.with_members(self.members().map(|(step, member)| change(&step, member)).collect())
+        let Kind::Object(old) = &self.kind else {
+            return self.with_members(self.members().map(|(step, member)| change(&step, member)).collect());
+        };
+        let mut entries = Vec::with_capacity(old.len());
+        for (name, member) in old.iter() {
+            let step = Step::Attribute(name.clone());
+            let member = change(&step, member);
+            if let Step::Attribute(name) = step {
+                entries.push((name, member));
+            }
+        }
+        Value { kind: Kind::Object(Mapping::new(entries, None, old.open).into()), marks: self.marks }
     }
 
     /// The value with whatever is at `path` changed; the same value if the path leads nowhere.
     #[must_use]
     pub fn update_at(&self, path: &[Step], change: &dyn Fn(&Value) -> Value) -> Value {
         let Some((first, rest)) = path.split_first() else { return change(self) };
+        if let (Kind::Object(_), Some(name)) = (&self.kind, first.name()) {
+            let updated = |member: &Value| self.with_attribute(name, member.update_at(rest, change));
+            return self.get(name).map_or_else(|| self.clone(), updated);
+        }
         self.map_members(|step, member| match step.place() == first.place() {
             true => member.update_at(rest, change),
             false => member.clone(),

@@ -34,8 +34,7 @@ impl ObjectType {
     }
 
     pub fn get(&self, name: &str) -> Option<&Type> {
-        let position = self.attributes.binary_search_by(|(key, _)| (**key).cmp(name)).ok()?;
-        Some(&self.attributes[position].1)
+        Some(&self.attributes[crate::collection::find(&self.attributes, name).ok()?].1)
     }
 
     pub fn is_optional(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::collection::{Summary, settle_element_type, sorted_entries};
+use crate::collection::{Summary, find, settle_element_type, sorted_entries};
 use crate::{Mapping, Marks, Number, Origin, Sequence, Str, Type, Unknown, set_order};
 
 /// A Terraform value.
@@ -120,11 +120,19 @@ impl Value {
     /// The object with one attribute added or replaced; any other value is returned as it is.
     #[must_use]
     pub fn with_attribute(&self, name: &str, value: Value) -> Value {
+        self.with_attributes([(name, value)])
+    }
+
+    /// Like [`Value::with_attribute`], for several.
+    #[must_use]
+    pub fn with_attributes<'a>(&self, attributes: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
         let Kind::Object(old) = &self.kind else { return self.clone() };
         let mut entries = old.to_vec();
-        match entries.binary_search_by(|(key, _)| (**key).cmp(name)) {
-            Ok(position) => entries[position].1 = value,
-            Err(position) => entries.insert(position, (name.into(), value)),
+        for (name, value) in attributes {
+            match find(&entries, name) {
+                Ok(position) => entries[position].1 = value,
+                Err(position) => entries.insert(position, (name.into(), value)),
+            }
         }
         Value { kind: Kind::Object(Arc::new(Mapping::new(entries, None, old.open))), marks: self.marks }
     }

@@ -1,5 +1,7 @@
 //! Tables that say how to fill the objects of each type. `docs/mock-data.md` describes their format.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use simulate_value::{Type, Value, json};
 
@@ -39,24 +41,36 @@ impl Line {
 
 #[derive(Default)]
 pub struct Table {
-    pub sections: FxHashMap<&'static str, Vec<Line>>,
+    sections: FxHashMap<&'static str, Section>,
+}
+
+/// A plan uses few sections, so each is parsed when it is first needed.
+#[derive(Default)]
+struct Section {
+    texts: Vec<&'static str>,
+    lines: OnceLock<Vec<Line>>,
 }
 
 impl Table {
     pub fn parse(files: &[&'static str]) -> Table {
-        let (mut table, mut names) = (Table::default(), "");
-        for text in files.iter().flat_map(|file| file.lines()).filter(|text| !text.starts_with('#')) {
-            if let Some(header) = text.strip_prefix('[') {
-                names = header.trim_end_matches(']');
-            } else if let Some(line) = Line::parse(text) {
-                names.split(' ').for_each(|name| table.sections.entry(name).or_default().push(line));
+        let mut table = Table::default();
+        for part in files.iter().flat_map(|file| file.trim_start_matches('[').split("\n[")) {
+            if let Some((names, text)) = part.split_once(']').filter(|(names, _)| !names.starts_with('#')) {
+                names.split(' ').for_each(|name| table.sections.entry(name).or_default().texts.push(text));
             }
         }
         table
     }
 
+    #[cfg(test)]
+    pub fn sections(&self) -> impl Iterator<Item = (&'static str, &[Line])> {
+        self.sections.keys().map(|name| (*name, self.section(name)))
+    }
+
     pub fn section(&self, name: &str) -> &[Line] {
-        self.sections.get(name).map_or(&[], Vec::as_slice)
+        let Some(Section { texts, lines }) = self.sections.get(name) else { return &[] };
+        let written = texts.iter().flat_map(|text| text.lines()).filter(|text| !text.starts_with('#'));
+        lines.get_or_init(|| written.filter_map(Line::parse).collect())
     }
 
     pub fn changes_on_update(&self, section: &str, attribute: &str) -> bool {

@@ -2,6 +2,10 @@
 //!
 //! These types are stored as they are declared: changing one needs a new format version.
 
+use std::cell::RefCell;
+
+use regex_automata::nfa::thompson::{self, pikevm::PikeVM};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use simulate_value::{Str, quote};
 
@@ -111,9 +115,18 @@ impl Rule {
 
 /// `None` if Go may read the pattern in another way than Rust does.
 fn matches_ascii(pattern: &str, text: &str) -> Option<bool> {
-    let has_set_operator = ["--", "&&", "~~"].iter().any(|operator| pattern.contains(operator));
-    let regex = regex::bytes::RegexBuilder::new(pattern).unicode(false).build().ok().filter(|_| !has_set_operator)?;
-    Some(regex.is_match(text.as_bytes()))
+    thread_local!(static COMPILED: RefCell<FxHashMap<String, Option<PikeVM>>> = RefCell::default());
+    // The texts are short, so the simplest engine wins by compiling fastest.
+    let compile = || {
+        let has_set_operator = ["--", "&&", "~~"].iter().any(|operator| pattern.contains(operator));
+        let syntax = regex_automata::util::syntax::Config::new().unicode(false).utf8(false);
+        let automaton = thompson::Config::new().utf8(false).nfa_size_limit(Some(10 << 20));
+        PikeVM::builder().syntax(syntax).thompson(automaton).build(pattern).ok().filter(|_| !has_set_operator)
+    };
+    COMPILED.with_borrow_mut(|compiled| {
+        let regex = compiled.entry(pattern.into()).or_insert_with(compile).as_ref()?;
+        Some(regex.is_match(&mut regex.create_cache(), text))
+    })
 }
 
 /// Both ends are included.

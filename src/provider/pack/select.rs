@@ -14,6 +14,9 @@ const FOLDER: &str = "provider-packs";
 
 static EMBEDDED: LazyLock<Vec<Arc<Pack>>> = LazyLock::new(|| {
     let files: [&'static [u8]; _] = [
+        // A megabyte that the playground's download is better without.
+        #[cfg(not(target_family = "wasm"))]
+        include_bytes!("embedded/aws-5.100.0.pack"),
         include_bytes!("embedded/aws-6.46.0.pack"),
         include_bytes!("embedded/cloudinit-2.4.0.pack"),
         include_bytes!("embedded/local-2.9.0.pack"),

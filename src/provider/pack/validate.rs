@@ -79,7 +79,7 @@ impl<'a> Walk<'a> {
             let mut own = facts.constraints.iter().filter(|constraint| constraint.subject.as_ref() == Some(name));
             // The legacy SDK stops at the first complaint about a member.
             let is_settled = own.any(|constraint| self.constraint(constraint, value) && self.is_legacy);
-            if !is_settled && scope.presence(std::slice::from_ref(name)) != Presence::Unset {
+            if !is_settled && !value.is_null() && scope.presence(std::slice::from_ref(name)) != Presence::Unset {
                 self.deprecation(scope, name, value);
                 // It also skips all of a member in which anything is unknown.
                 if value.is_wholly_known() || (value.is_known() && !self.is_legacy) {
@@ -143,6 +143,9 @@ impl<'a> Walk<'a> {
     fn constraint(&mut self, constraint: &Constraint, subject: &Value) -> bool {
         let own = constraint.subject.as_ref().zip(self.scopes.last());
         let own = own.map_or(Presence::Set, |(name, scope)| scope.presence(std::slice::from_ref(name)));
+        if own == Presence::Unset && matches!(constraint.relation, Relation::Requires | Relation::Conflicts) {
+            return false;
+        }
         let having = |presence| constraint.members.iter().filter(|path| self.presence(path) == presence).count();
         let (set, unset, all) = (having(Presence::Set), having(Presence::Unset), constraint.members.len());
         let is_sure = set + unset == all;

@@ -53,6 +53,10 @@ impl Habit {
     /// Whether this is about the member at `path`.
     pub(super) fn concerns(&self, path: &Path) -> bool {
         let steps = || path.iter().filter_map(|step| step.name());
+        // This is asked of every member, and most are not even mentioned.
+        if !steps().next().is_some_and(|first| self.names().contains(first)) {
+            return false;
+        }
         let depth = |name: &str| if matches!(self, Habit::InPlace(_)) { name.split('.').count() } else { usize::MAX };
         self.names().split_ascii_whitespace().any(|name| name.split('.').eq(steps().take(depth(name))))
     }

@@ -22,11 +22,15 @@ impl<'a> Member<'a> {
     /// The member of `schema` that `path` ends in.
     pub fn new(schema: &'a Block, facts: &'a Facts, habits: &[Habit], path: &Path) -> Member<'a> {
         let name = path.last().and_then(|step| step.name()).unwrap_or_default();
+        let attribute = schema.attributes.get(name);
         Member {
-            attribute: schema.attributes.get(name),
+            attribute,
             facts,
             habits: habits.iter().filter(|habit| habit.concerns(path)).copied().collect(),
-            inner: schema.inner(name).map(|(_, block)| block),
+            inner: match attribute {
+                Some(attribute) => attribute.nested.as_ref().map(|nested| &nested.block),
+                None => schema.blocks.get(name).map(|nested| &nested.block),
+            },
         }
     }
 

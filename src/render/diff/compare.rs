@@ -262,7 +262,7 @@ impl<'a> Pair<'a> {
 
     /// The attributes of an object with a schema, but for those that are null on both sides.
     pub fn attributes<'f>(&self, forms: impl Iterator<Item = (&'f Str, Form<'f>)>) -> Vec<(Str, Diff)> {
-        forms.filter_map(|(name, form)| Some((name.clone(), self.member(name).attribute(form)?))).collect()
+        forms.filter_map(|(name, form)| self.member(name).attribute(form).map(|diff| (name.clone(), diff))).collect()
     }
 
     fn elements(&self, kind: Collection, pairs: Vec<Pair>, form: Form) -> Diff {

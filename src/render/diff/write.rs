@@ -52,11 +52,13 @@ impl Layout {
         let (ink, symbol) = match edit {
             _ if !self.has_symbols => return,
             Edit::Keep => return out.push_str("    "),
-            Edit::Add => (Ink::Green, '+'),
-            Edit::Remove => (Ink::Red, '-'),
-            Edit::Update => (Ink::Yellow, '~'),
+            Edit::Add => (Ink::Green, "+"),
+            Edit::Remove => (Ink::Red, "-"),
+            Edit::Update => (Ink::Yellow, "~"),
         };
-        out.extend(["  ", &self.style.paint(ink, symbol), " "]);
+        *out += "  ";
+        self.style.push(out, ink, symbol);
+        out.push(' ');
     }
 
     fn plain_line(self, out: &mut String, text: &str) {
@@ -285,5 +287,9 @@ impl Layout {
 
 /// `name = `, padded so that the signs of its neighbours line up, unless one of them is absurdly long.
 pub fn assignment(name: &str, width: usize) -> String {
-    format!("{name:0$} = ", width.min(1024))
+    let padding = width.min(1024).saturating_sub(name.chars().count());
+    let mut text = String::with_capacity(name.len() + padding + 3);
+    text += name;
+    text.extend(std::iter::repeat_n(' ', padding));
+    text + " = "
 }

@@ -111,7 +111,7 @@ mod tests {
     fn every_line_fills_an_attribute_of_one_of_its_types() {
         let aws = provider("aws");
         let mut is_used = BTreeMap::new();
-        for (section, lines) in TABLE.sections.iter().filter(|(section, _)| section.contains("aws_")) {
+        for (section, lines) in TABLE.sections().filter(|(section, _)| section.contains("aws_")) {
             let modes =
                 if section.starts_with("data.") { [Mode::Data, Mode::Ephemeral] } else { [Mode::Managed, Mode::Data] };
             let schemas = modes.iter().filter_map(|mode| aws.schema(*mode, section.trim_start_matches("data.")));
@@ -136,7 +136,11 @@ mod tests {
         let site = Site::new(&account, "aws_vpc", &mut draft);
         let filler = Filler { table: &TABLE, words: &|word: &Word, draft: &Draft| words::word(&site, word, draft) };
         let render = |stage: &str| filler.render(&format!("${{{stage}}}"), draft.seed, &draft);
-        let stages = TABLE.sections.values().flatten().flat_map(|line| line.pipelines()).flat_map(|all| all.split('|'));
+        let stages = TABLE
+            .sections()
+            .flat_map(|(_, lines)| lines)
+            .flat_map(|line| line.pipelines())
+            .flat_map(|all| all.split('|'));
         assert!(stages.filter_map(render).count() > 500);
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| render("misspelt"))).is_err());
     }

@@ -5,7 +5,6 @@
 use std::net::Ipv4Addr;
 
 use ipnet::Ipv4Net;
-use rustc_hash::FxHashSet;
 
 use super::Site;
 use crate::provider::aws::account::{Zone, zones};
@@ -74,12 +73,12 @@ impl Site<'_> {
         let range: Ipv4Net = self.subnet(subnet_id, draft).cidr_block.parse().ok()?;
         let first = u64::from(range.network().to_bits()) + 4;
         let count = u64::from(range.broadcast().to_bits()).checked_sub(first)?;
-        let others = draft.objects.of_type(&self.type_name);
-        let taken: FxHashSet<&str> = others.iter().filter_map(|other| other.get(attribute)?.as_str()).collect();
         let start = draft.seed.below(count);
         let mut candidates = (0..count).map(|step| Ipv4Addr::from_bits((first + (start + step) % count) as u32));
         let fallback = candidates.clone().next();
-        candidates.find(|address| !taken.contains(address.to_string().as_str())).or(fallback)
+        candidates
+            .find(|address| !draft.objects.is_taken(&self.type_name, attribute, &address.to_string()))
+            .or(fallback)
     }
 
     /// EC2's name for an address, which the oldest region spells in its own way.

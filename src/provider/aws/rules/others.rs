@@ -13,7 +13,7 @@ pub fn habits(name: &str) -> &'static [Habit] {
         }
         "kinesis_stream" => &[Adjust(stream)],
         "api_gateway_rest_api" => {
-            &[POLICY[0], POLICY[1], Same("put_rest_api_mode", |old, new| old.is_empty() && new == "overwrite")]
+            const { &[POLICY[0], POLICY[1], Same("put_rest_api_mode", |old, new| old.is_empty() && new == "overwrite")] }
         }
         "api_gateway_rest_api_policy" => POLICY,
         _ => &[],

@@ -39,7 +39,12 @@ pub fn habits(name: &str) -> &'static [Habit] {
         "vpc_ipam_pool_cidr" => &[Replaces("cidr")],
         "nat_gateway" => &[Adjust(nat_gateway)],
         "ec2_managed_prefix_list" => &[Adjust(prefix_list)],
-        "vpc_endpoint" => &[Same("policy", policy::same), BlamesMembers("dns_options"), InPlace("private_dns_enabled"), Adjust(endpoint)],
+        "vpc_endpoint" => &[
+            Same("policy", policy::same),
+            BlamesMembers("dns_options"),
+            InPlace("private_dns_enabled"),
+            Adjust(endpoint),
+        ],
         "vpc_endpoint_policy" => &[Same("policy", policy::same)],
         _ => &[],
     }

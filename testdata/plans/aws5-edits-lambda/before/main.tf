@@ -1,0 +1,88 @@
+resource "aws_iam_role" "service" {
+  name               = "service"
+  assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "lambda.amazonaws.com" } }] })
+}
+
+resource "aws_s3_bucket" "code" {
+  bucket = "example-code"
+}
+
+resource "aws_s3_object" "code" {
+  bucket         = aws_s3_bucket.code.id
+  key            = "code.zip"
+  content_base64 = "UEsFBgAAAAAAAAAAAAAAAAAAAAAAAA=="
+}
+
+resource "aws_lambda_function" "sized" {
+  function_name = "sized"
+  role          = aws_iam_role.service.arn
+  s3_bucket     = aws_s3_object.code.bucket
+  s3_key        = aws_s3_object.code.key
+  handler       = "main.run"
+  runtime       = "python3.12"
+  memory_size   = 128
+
+  environment {
+    variables = { LEVEL = "info" }
+  }
+}
+
+resource "aws_lambda_function" "published" {
+  function_name = "published"
+  role          = aws_iam_role.service.arn
+  s3_bucket     = aws_s3_object.code.bucket
+  s3_key        = aws_s3_object.code.key
+  handler       = "main.run"
+  runtime       = "python3.12"
+  publish       = true
+}
+
+resource "aws_lambda_function" "recoded" {
+  function_name    = "recoded"
+  role             = aws_iam_role.service.arn
+  s3_bucket        = aws_s3_object.code.bucket
+  s3_key           = aws_s3_object.code.key
+  handler          = "main.run"
+  runtime          = "python3.12"
+  source_code_hash = "b25l"
+}
+
+resource "aws_lambda_alias" "live" {
+  name             = "live"
+  function_name    = aws_lambda_function.published.function_name
+  function_version = aws_lambda_function.published.version
+}
+
+resource "aws_lambda_permission" "events" {
+  statement_id  = "events"
+  action        = "lambda:InvokeFunction"
+  function_name = aws_lambda_function.sized.function_name
+  principal     = "events.amazonaws.com"
+}
+
+resource "aws_lambda_function_url" "sized" {
+  function_name      = aws_lambda_function.sized.function_name
+  authorization_type = "NONE"
+}
+
+resource "aws_lambda_function_event_invoke_config" "sized" {
+  function_name          = aws_lambda_function.sized.function_name
+  maximum_retry_attempts = 1
+}
+
+resource "aws_sqs_queue" "jobs" {
+  name = "jobs"
+}
+
+resource "aws_lambda_event_source_mapping" "jobs" {
+  event_source_arn = aws_sqs_queue.jobs.arn
+  function_name    = aws_lambda_function.sized.arn
+  batch_size       = 10
+}
+
+resource "aws_lambda_layer_version" "shared" {
+  layer_name          = "shared"
+  s3_bucket           = aws_s3_object.code.bucket
+  s3_key              = aws_s3_object.code.key
+  compatible_runtimes = ["python3.12"]
+}

@@ -1,6 +1,8 @@
 //! What Terraform would do with a configuration, and why: offline, with no `init` and no provider binary.
 //!
 #![doc = include_str!("../docs/library.md")]
+// Much of each module serves only the command line. The default build still finds code that nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod addr;
 #[cfg(feature = "cli")]
@@ -18,6 +20,8 @@ mod host;
 mod install;
 mod origin;
 mod plan;
+#[cfg(feature = "playground")]
+mod playground;
 mod project;
 mod provider;
 mod render;
@@ -37,6 +41,8 @@ pub use config::VariableFlag;
 pub use diag::{Diagnostic, Position, Report, Severity, Span};
 pub use host::{DirectoryEntry, Host, MemoryHost, SystemHost};
 pub use plan::{Action, Applied, Change, Plan, PlanOptions};
+#[cfg(feature = "playground")]
+pub use playground::answer_playground;
 pub use project::{LoadOptions, Project};
 pub use simulate_value::Value;
 pub use state::State;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use simulate_value::Value;
 
@@ -147,6 +148,30 @@ impl Project {
         match plan.foreseen_errors() {
             errors if errors.is_empty() => plan::apply(&self.program, plan),
             errors => plan::refuse(&self.program, plan, errors),
+        }
+    }
+
+    /// Applies as a person would: when a `count` or `for_each` is unknown, what it waits for goes first, with `-target`.
+    pub(crate) fn apply_from_nothing(&self) -> Result<State, Vec<Diagnostic>> {
+        let (mut state, mut targets, mut tried) = (State::default(), Vec::new(), FxHashSet::default());
+        loop {
+            let plan = self.plan(&state, &PlanOptions { targets: targets.clone(), ..PlanOptions::default() });
+            if plan.has_errors() {
+                targets = plan.targets_to_unblock();
+                if targets.is_empty() || !tried.insert((targets.clone(), state.instances.len())) {
+                    return Err(plan.diagnostics);
+                }
+                continue;
+            }
+            // The earlier configuration is taken to exist, whatever a cloud would have said of it.
+            let applied = plan::apply(&self.program, &plan);
+            if has_errors(&applied.diagnostics) {
+                return Err(applied.diagnostics);
+            }
+            state = applied.state;
+            if std::mem::take(&mut targets).is_empty() {
+                return Ok(state);
+            }
         }
     }
 

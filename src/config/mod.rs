@@ -18,19 +18,25 @@ mod sources;
 mod tree;
 
 pub use address::Address;
-pub use call::{ModuleCall, PassedProvider, ProviderConfig, ProviderReference, passed_providers};
+pub use call::{ModuleCall, ProviderReference};
 #[cfg(feature = "cli")]
 pub use files::is_configuration_file;
 pub use inputs::{Input, Inputs, VariableFlag};
-pub use mocks::{Mock, MockBlock, MockTarget, Mocks};
+pub use mocks::{Mock, Mocks};
 pub use module::Module;
 pub use named::{Condition, Output, Variable};
 pub use nearby::unset_variable_advice;
 pub use refactoring::{Import, Moved};
 pub use resource::{IgnoreChanges, Repeat, Resource};
 pub use settings::locked_versions;
-pub use sources::{data_directory, is_local_source};
+pub use sources::data_directory;
 pub use tree::{Config, Leniency, ModuleId, PlacedModule};
+#[cfg(feature = "cli")]
+pub use {
+    call::{PassedProvider, ProviderConfig, passed_providers},
+    mocks::{MockBlock, MockTarget},
+    sources::is_local_source,
+};
 
 /// Keeps the order of declaration, and gives each name a position.
 pub type Declarations<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

@@ -8,14 +8,13 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Mocks, Module, VariableFlag};
-use crate::diag::{Diagnostic, has_errors};
+use crate::diag::Diagnostic;
 use crate::host::Host;
-use crate::state::{Prior, State, StateOrigin};
-use crate::{LoadOptions, PlanOptions, Project};
+use crate::state::{Prior, StateOrigin};
+use crate::{LoadOptions, Project};
 use git::Commit;
 use host::{EarlierHost, Files};
 
@@ -45,7 +44,7 @@ impl Earlier {
             diagnostics
         };
         let project = self.load(EarlierHost::new(host, files), shared, present).map_err(blame)?;
-        let state = apply_in_rounds(&project).map_err(blame)?;
+        let state = project.apply_from_nothing().map_err(blame)?;
         Ok(Prior { state, origin: StateOrigin::Earlier(name), warnings: Vec::new() })
     }
 
@@ -98,29 +97,5 @@ impl Earlier {
         let root = LazyCell::new(|| Module::skim(host, Path::new(".")));
         let is_declared = |flag: &&VariableFlag| flag.name().is_none_or(|name| root.variables.contains_key(name));
         shared.iter().filter(is_declared).chain(&self.variables).cloned().collect()
-    }
-}
-
-/// Applies as a person would: when a `count` or `for_each` is unknown, what it waits for goes first, with `-target`.
-fn apply_in_rounds(project: &Project) -> Result<State, Vec<Diagnostic>> {
-    let (mut state, mut targets, mut tried) = (State::default(), Vec::new(), FxHashSet::default());
-    loop {
-        let plan = project.plan(&state, &PlanOptions { targets: targets.clone(), ..PlanOptions::default() });
-        if plan.has_errors() {
-            targets = plan.targets_to_unblock();
-            if targets.is_empty() || !tried.insert((targets.clone(), state.instances.len())) {
-                return Err(plan.diagnostics);
-            }
-            continue;
-        }
-        // The earlier configuration is taken to exist, whatever a cloud would have said of it.
-        let applied = crate::plan::apply(&project.program, &plan);
-        if has_errors(&applied.diagnostics) {
-            return Err(applied.diagnostics);
-        }
-        state = applied.state;
-        if std::mem::take(&mut targets).is_empty() {
-            return Ok(state);
-        }
     }
 }

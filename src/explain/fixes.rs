@@ -37,11 +37,21 @@ pub struct FixEdit {
     pub line: usize,
     pub old: String,
     pub new: String,
+    #[serde(skip)]
+    #[cfg(feature = "playground")]
+    pub span: Span,
 }
 
 impl FixEdit {
     pub fn of((span, new): &Edit) -> FixEdit {
-        FixEdit { file: span.file().into(), line: span.start().line, old: span.text().into(), new: new.clone() }
+        FixEdit {
+            file: span.file().into(),
+            line: span.start().line,
+            old: span.text().into(),
+            new: new.clone(),
+            #[cfg(feature = "playground")]
+            span: span.clone(),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ mod moves;
 mod pairing;
 mod replacement;
 mod shift;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod trace;
 mod trial;
@@ -17,12 +17,15 @@ mod why;
 
 use serde::Serialize;
 
+#[cfg(feature = "cli")]
 pub use chain::why_unknown;
 pub use fixes::edits_text;
 pub use replacement::{ChangedAttribute, Replacement};
 pub use trace::{Hop, sources_of};
 pub use trial::Trial;
 pub use why::Why;
+#[cfg(feature = "playground")]
+pub use {fixes::FixEdit, trial::edited_files};
 
 use crate::plan::Plan;
 

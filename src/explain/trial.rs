@@ -28,20 +28,8 @@ pub struct Trial<'a> {
 impl Trial<'_> {
     /// The plan with `edits` made and `added` in the root module; `None` if that does not even load.
     pub fn plan_edited(&self, edits: &[Edit], added: &str) -> Option<Plan> {
-        let mut edits: Vec<&Edit> = edits.iter().collect();
-        edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start().byte));
-        edits.dedup_by_key(|(span, _)| span.clone());
-        let mut files = BTreeMap::from([(PathBuf::from(ADDED_FILE), added.to_string())]);
-        let mut edited_from = BTreeMap::new();
-        for (span, text) in edits {
-            let range = span.start().byte..span.end().byte;
-            if span.file().ends_with(".json")
-                || edited_from.insert(span.file(), range.start).is_some_and(|later| later < range.end)
-            {
-                return None;
-            }
-            files.entry(span.file().into()).or_insert_with(|| span.source().text().into()).replace_range(range, text);
-        }
+        let mut files = edited_files(edits)?;
+        files.insert(ADDED_FILE.into(), added.into());
         let program = (self.reload)(Rc::new(EditedHost { inner: self.program.host.clone(), files }))?;
         Some(plan::plan(&program, self.prior, self.options))
     }
@@ -55,6 +43,25 @@ impl Trial<'_> {
             Vec::new(),
         )
     }
+}
+
+/// The new text of each file that `edits` touch; `None` if they overlap, or one is in JSON.
+pub fn edited_files(edits: &[Edit]) -> Option<BTreeMap<PathBuf, String>> {
+    let mut edits: Vec<&Edit> = edits.iter().collect();
+    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start().byte));
+    edits.dedup_by_key(|(span, _)| span.clone());
+    let mut files = BTreeMap::<PathBuf, String>::new();
+    let mut edited_from = BTreeMap::new();
+    for (span, text) in edits {
+        let range = span.start().byte..span.end().byte;
+        if span.file().ends_with(".json")
+            || edited_from.insert(span.file(), range.start).is_some_and(|later| later < range.end)
+        {
+            return None;
+        }
+        files.entry(span.file().into()).or_insert_with(|| span.source().text().into()).replace_range(range, text);
+    }
+    Some(files)
 }
 
 struct EditedHost {

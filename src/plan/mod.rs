@@ -23,6 +23,7 @@ mod refactoring;
 mod relevant;
 mod resource;
 mod run;
+#[cfg(feature = "cli")]
 mod saved;
 mod scope;
 #[cfg(feature = "cli")]
@@ -39,16 +40,15 @@ use simulate_value::{Str, Value};
 
 pub use apply::{Applied, apply, refuse};
 pub use change::{Action, Change, OutputChange, Reason};
-pub use checks::{CheckKind, CheckResult, CheckStatus, CheckedInstance};
-pub use conditions::message_text;
+pub use checks::{CheckKind, CheckResult, CheckStatus};
 pub use console::{Console, Watcher};
 pub use harness::Harness;
 pub use program::Program;
-pub use resource::redact;
 pub use run::{PlanOptions, expand_without_state, plan, plan_validated, validate};
-pub use saved::SavedPlan;
 pub use scope::{ScopeId, Site, Slot};
 pub use walk::{Status, UnknownExpansion, Walk, tidy};
+#[cfg(feature = "cli")]
+pub use {checks::CheckedInstance, conditions::message_text, resource::redact, saved::SavedPlan};
 
 use crate::addr::{InstanceAddress, ProviderSource};
 use crate::diag::Diagnostic;

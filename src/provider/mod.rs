@@ -21,6 +21,7 @@ mod proposed;
 pub mod test_mock;
 mod utility;
 
+#[cfg(feature = "cli")]
 pub use moment::Moment;
 use std::rc::Rc;
 use std::sync::Arc;

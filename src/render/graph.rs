@@ -7,7 +7,7 @@ use crate::origin::Cause;
 use crate::plan::{Action, Plan, Status};
 
 /// Each kind of outcome with its fill, the gravest first.
-const OUTCOMES: [(&str, &str); 8] = [
+pub const OUTCOMES: [(&str, &str); 8] = [
     ("unplanned", "#d0d0d0"),
     ("replace", "#ffc58a"),
     ("destroy", "#ffb3b3"),
@@ -18,14 +18,14 @@ const OUTCOMES: [(&str, &str); 8] = [
     ("unchanged", "#ffffff"),
 ];
 
-struct Picture {
+pub struct Picture {
     /// A name, and a position in `OUTCOMES`.
-    nodes: Vec<(String, usize)>,
+    pub nodes: Vec<(String, usize)>,
     /// From a resource to one that it depends on, and whether an unknown value comes along it.
-    edges: Vec<(usize, usize, bool)>,
+    pub edges: Vec<(usize, usize, bool)>,
 }
 
-fn outcome(action: Action) -> usize {
+pub fn outcome(action: Action) -> usize {
     let name = match action {
         Action::DeleteThenCreate | Action::CreateThenDelete => "replace",
         Action::Delete => "destroy",
@@ -38,7 +38,7 @@ fn outcome(action: Action) -> usize {
     OUTCOMES.iter().position(|(known, _)| *known == name).unwrap_or_default()
 }
 
-fn picture(plan: &Plan) -> Picture {
+pub fn picture(plan: &Plan) -> Picture {
     let (walk, graph) = (&plan.walk, plan.walk.graph());
     let resources: Vec<NodeId> = (0..graph.node_count()).filter(|id| graph.resource(*id).is_some()).collect();
     let is_unplanned = |id: NodeId| walk.statuses[id] != Status::Done && plan.has_errors();

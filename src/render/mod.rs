@@ -7,33 +7,46 @@ mod diff;
 mod explanation;
 mod graph;
 mod guesses;
+#[cfg(feature = "cli")]
 mod json;
 #[cfg(feature = "cli")]
 pub mod lesson;
+#[cfg(feature = "cli")]
 mod markdown;
+#[cfg(feature = "playground")]
+mod page;
 mod plan;
 #[cfg(feature = "cli")]
 pub mod reference;
+#[cfg(feature = "cli")]
 mod sarif;
+#[cfg(feature = "cli")]
 mod state;
+#[cfg(feature = "cli")]
 mod steps;
 mod style;
 mod tally;
 #[cfg(feature = "cli")]
 pub mod testing;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
-pub use diagnostic::diagnostic_text;
-pub use explanation::why_text;
-pub use graph::{graph_dot, graph_mermaid};
-pub use json::{
-    diagnostic_event, info_event, outputs_json, plan_events, plan_json, state_json, validate_json, version_event,
+#[cfg(feature = "playground")]
+pub use page::plan_page;
+#[cfg(any(feature = "cli", feature = "playground"))]
+pub use {diagnostic::diagnostic_text, style::Style};
+#[cfg(feature = "cli")]
+pub use {
+    explanation::why_text,
+    graph::{graph_dot, graph_mermaid},
+    json::{
+        diagnostic_event, info_event, outputs_json, plan_events, plan_json, state_json, validate_json, version_event,
+    },
+    markdown::plan_markdown,
+    plan::{diff_text, plan_text},
+    sarif::sarif,
+    state::{object_text, outputs_text},
+    steps::steps_text,
+    style::{Ink, visible, without_colour},
+    tally::Tally,
 };
-pub use markdown::plan_markdown;
-pub use plan::{diff_text, plan_text};
-pub use sarif::sarif;
-pub use state::{object_text, outputs_text};
-pub use steps::steps_text;
-pub use style::{Ink, Style, visible, without_colour};
-pub use tally::Tally;

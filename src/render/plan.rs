@@ -55,7 +55,7 @@ fn resources_text(plan: &Plan, style: Style) -> String {
     text + &format!("{} {}\n", style.paint(Ink::Bold, "Plan:"), Tally::of(&plan.changes))
 }
 
-fn outputs_text(plan: &Plan, style: Style) -> String {
+pub fn outputs_text(plan: &Plan, style: Style) -> String {
     let width = plan.outputs.iter().map(|output| attribute_name(&output.name).len()).max().unwrap_or_default();
     let mut lines = String::new();
     for output in plan.outputs.iter().filter(|output| output.action != Action::NoOp) {
@@ -67,7 +67,7 @@ fn outputs_text(plan: &Plan, style: Style) -> String {
 }
 
 /// What stands in for the summary when no resource changes.
-fn verdict(plan: &Plan, style: Style) -> String {
+pub fn verdict(plan: &Plan, style: Style) -> String {
     let (ink, lead, rest) = match () {
         _ if plan.has_errors() => (Ink::Red, "Planning failed.", "Terraform would stop with an error."),
         _ if plan.has_changes() => {
@@ -79,7 +79,7 @@ fn verdict(plan: &Plan, style: Style) -> String {
     format!("{} {}\n", style.strong(ink, lead), style.paint(Ink::Bold, rest))
 }
 
-fn unplanned_text(plan: &Plan, style: Style) -> String {
+pub fn unplanned_text(plan: &Plan, style: Style) -> String {
     if plan.unplanned.is_empty() {
         return String::new();
     }

@@ -36,7 +36,7 @@ const RESERVED: [&str; 14] = [
 
 /// A module's scope, with bindings of one's own and the function `unknown(TYPE)`.
 pub struct Session {
-    pub(super) console: Console,
+    pub(crate) console: Console,
     /// By name: `a`, or `a.b` such as `var.cidr`.
     pub(super) bindings: IndexMap<String, Value>,
 }

@@ -8,8 +8,12 @@ mod shown;
 use serde::Serialize;
 
 pub(super) use describe::Describer;
-pub(super) use record::{Recorder, Recording};
-pub use shown::{abridged, is_secret, summary};
+pub(super) use record::Recorder;
+#[cfg(feature = "cli")]
+pub(super) use record::Recording;
+#[cfg(feature = "cli")]
+pub use shown::is_secret;
+pub use shown::{abridged, summary};
 
 use crate::diag::{Diagnostic, Position, Span};
 

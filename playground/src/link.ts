@@ -1,0 +1,36 @@
+// The content of a shared link: its format's version, a dot, and JSON that is deflated and then written in base64url.
+
+const FORMAT = "1.";
+const MOST_BYTES = 1 << 20;
+
+export async function pack(content: object): Promise<string> {
+  const json = new Blob([JSON.stringify(content)]);
+  if (json.size > MOST_BYTES) throw new Error("A link holds at most 1 MB of text.");
+  const deflated = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(deflated), (byte) => String.fromCharCode(byte)).join(""));
+  return FORMAT + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/** The texts in a link, which must have the same names as those of `like`. */
+export async function unpack<T extends object>(packed: string, like: T): Promise<T> {
+  if (!packed.startsWith(FORMAT)) throw new Error("unknown format");
+  const binary = atob(packed.slice(FORMAT.length).replaceAll("-", "+").replaceAll("_", "/"));
+  const deflated = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
+  const inflated = deflated.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit());
+  const content = (await new Response(inflated).json()) as Record<string, unknown>;
+  const texts = Object.keys(like).map((name) => [name, content[name]] as const);
+  if (texts.some(([, text]) => typeof text !== "string")) throw new Error("a text is missing");
+  // An editor would change the line endings, and with them every offset.
+  return Object.fromEntries(texts.map(([name, text]) => [name, String(text).replace(/\r\n?/g, "\n")])) as T;
+}
+
+function limit(): TransformStream<Uint8Array, Uint8Array> {
+  let size = 0;
+  return new TransformStream({
+    transform(chunk, output) {
+      size += chunk.length;
+      if (size > MOST_BYTES) throw new Error("too large");
+      output.enqueue(chunk);
+    },
+  });
+}

@@ -1,0 +1,78 @@
+import { presentableDiff } from "@codemirror/merge";
+import { useMemo, useRef } from "preact/hooks";
+import { Pane } from "../editor/pane";
+import type { Sides } from "../engine/protocol";
+import { NoAnswer, useAnswer } from "../engine/use-answer";
+import { ExamplePicker } from "../examples";
+import { examples } from "./examples";
+import { PlanResult } from "./result";
+
+interface Props {
+  draft: Sides<string>;
+  onChange: (draft: Sides<string>) => void;
+}
+
+export function PlanView({ draft, onChange }: Props) {
+  const { before, after } = draft;
+  const { answer, failure, isStale } = useAnswer("plan", draft);
+  const problems = isStale ? undefined : (answer?.problems ?? { before: [], after: [] });
+  const differences = useMemo(
+    () => (before && after ? presentableDiff(before, after, { scanLimit: 500, timeout: 10 }) : []),
+    [before, after],
+  );
+  const result = useRef<HTMLElement>(null);
+  const take = (configuration: string) => {
+    if (isStale) return;
+    onChange({ before, after: configuration });
+    // The button is about to go, and would take the focus with it.
+    result.current?.focus();
+  };
+
+  return (
+    <main class="split">
+      <section class="inputs" aria-label="Configuration">
+        <div class="toolbar">
+          <ExamplePicker examples={examples} current={draft} onPick={onChange} />
+          <button onClick={() => onChange({ before: after, after })} title="Copy After to Before">
+            Apply
+          </button>
+        </div>
+        <Pane
+          label="Before"
+          hint="Nothing exists yet."
+          value={before}
+          onChange={(before) => onChange({ before, after })}
+          problems={problems?.before}
+          highlights={differences.map(({ fromA, toA }) => ({ from: fromA, to: toA }))}
+          remark="what is already applied"
+        />
+        <Pane
+          label="After"
+          value={after}
+          onChange={(after) => onChange({ before, after })}
+          problems={problems?.after}
+          highlights={differences.map(({ fromB, toB }) => ({ from: fromB, to: toB }))}
+          remark="what is planned"
+        />
+      </section>
+      <section class="result" aria-label="Result" aria-busy={isStale} tabIndex={-1} ref={result}>
+        {answer ? (
+          <PlanResult planned={answer}>
+            {answer.suggestions.length > 0 && (
+              <p class="toolbar">
+                <span class="quiet">simulate suggests:</span>
+                {answer.suggestions.map(({ label, configuration }) => (
+                  <button class="primary" onClick={() => take(configuration)}>
+                    {label}
+                  </button>
+                ))}
+              </p>
+            )}
+          </PlanResult>
+        ) : (
+          <NoAnswer failure={failure} />
+        )}
+      </section>
+    </main>
+  );
+}

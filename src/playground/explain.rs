@@ -1,0 +1,30 @@
+//! The steps of an expression, with each error put down to the text that it is in.
+
+use serde_json::{Value as Json, json};
+
+use super::{FILE, problems};
+use crate::diag::Diagnostic;
+use crate::teach::{ITERATIONS, Session};
+
+pub fn explain(expression: &str, bindings: &str, module: &str) -> Json {
+    match Session::in_memory(module, bindings) {
+        Ok(session) => {
+            let trace = session.explain(expression, ITERATIONS);
+            let in_module = problems(session.console.troubles());
+            json!({
+                "problems": { "expression": problems(&trace.diagnostics), "bindings": [], "module": in_module },
+                "value": trace.value,
+                "root": trace.root,
+            })
+        }
+        Err(errors) => {
+            let is_in_module = |error: &Diagnostic| error.span.as_ref().is_some_and(|span| span.file() == FILE);
+            let (in_module, in_bindings): (Vec<_>, Vec<_>) = errors.into_iter().partition(is_in_module);
+            json!({
+                "problems": { "expression": [], "bindings": problems(&in_bindings), "module": problems(&in_module) },
+                "value": null,
+                "root": null,
+            })
+        }
+    }
+}

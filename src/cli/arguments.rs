@@ -58,6 +58,8 @@ fn flag_text(word: &str) -> Option<&str> {
     match word.strip_prefix("--").or_else(|| word.strip_prefix('-'))? {
         "v" => Some("version"),
         "" | "h" | "V" => None,
+        // Such as the expression -1.
+        text if !text.starts_with(char::is_alphabetic) => None,
         text => Some(text),
     }
 }

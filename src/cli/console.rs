@@ -14,7 +14,7 @@ use super::{Context, Outcome, doc, exit_code, explain};
 use crate::diag::{Diagnostic, did_you_mean};
 use crate::plan::Console;
 use crate::render::{Ink, visible};
-use crate::teach::{ITERATIONS, Session, split_binding, summary};
+use crate::teach::{ITERATIONS, Session, entries, split_binding, summary};
 
 const COMMANDS: &[&str] = &[":explain", ":doc", ":bindings", ":help", ":quit"];
 const HELP: &str = "\
@@ -91,8 +91,11 @@ fn converse(session: Session, mut history: Option<&Path>, terminal: &Terminal) -
             terminal.report_aside(&[warning]);
             history = None;
         }
-        if let Err(diagnostics) = answer(&entry, &mut session.borrow_mut(), &mut last, terminal) {
-            terminal.report_aside(&diagnostics);
+        // Pasted text may hold several.
+        for entry in entries(&entry) {
+            if let Err(diagnostics) = answer(entry.trim(), &mut session.borrow_mut(), &mut last, terminal) {
+                terminal.report_aside(&diagnostics);
+            }
         }
     }
 }
@@ -101,7 +104,6 @@ fn converse(session: Session, mut history: Option<&Path>, terminal: &Terminal) -
 fn answer(entry: &str, session: &mut Session, last: &mut String, terminal: &Terminal) -> Result<(), Vec<Diagnostic>> {
     let (word, rest) = entry.split_once(char::is_whitespace).map_or((entry, ""), |(word, rest)| (word, rest.trim()));
     match word {
-        "" => {}
         ":help" | "help" if rest.is_empty() => terminal.line(HELP),
         ":explain" | ":e" if rest.is_empty() && last.is_empty() => terminal.line("Write an expression after :explain."),
         ":explain" | ":e" => {

@@ -18,6 +18,7 @@ use crate::words::counted;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// An expression; or FILE:LINE, local.NAME or output.NAME for one in the configuration; - is standard input
+    #[arg(allow_negative_numbers = true)]
     expression: String,
     /// Bind a name, as in -let 'zones = ["a", unknown(string)]'; may be repeated
     #[arg(long = "let", value_name = "NAME=EXPR")]

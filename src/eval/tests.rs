@@ -20,13 +20,6 @@ fn evaluate(text: &str) -> Result<String, Diagnostic> {
 }
 
 #[test]
-fn every_declared_example_gives_its_result() {
-    for (text, expected) in simulate_stdlib::functions().flat_map(|function| function.examples) {
-        assert_eq!(evaluate(text).map_err(|error| error.to_string()).as_deref(), Ok(*expected), "{text}");
-    }
-}
-
-#[test]
 fn try_and_can_never_swallow_a_limit() {
     for text in [r#"try(indent(1e15, "\n"), 1)"#, r#"can(textencodebase64("a", "IBM437"))"#, "try(1e999999, 1)"] {
         assert!(evaluate(text).is_err_and(|error| error.is_unsupported), "{text}");

@@ -27,7 +27,7 @@ pub fn heading(title: &str, place: &str, style: Style) -> String {
     )
 }
 
-pub fn indent(text: &str) -> String {
+fn indent(text: &str) -> String {
     text.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("    {line}\n") }).collect()
 }
 
@@ -35,6 +35,13 @@ pub fn indent(text: &str) -> String {
 pub fn labelled(label: &str, text: &str, style: Style) -> String {
     let label = if label.is_empty() { String::new() } else { style.paint(Ink::Grey, format!("  {label}:")) + "\n" };
     label + &indent(&visible(text))
+}
+
+/// The lines of a plan or a value under a label, with long ones wrapped.
+pub fn outcome_text(label: &str, lines: &[String], style: Style) -> String {
+    let wrapped: Vec<String> =
+        lines.iter().map(|line| wrap(line, WIDTH - 4).trim_end().replace('\n', "\n  ")).collect();
+    labelled(label, &wrapped.join("\n"), style)
 }
 
 pub fn parts_text(parts: &[Part], style: Style) -> String {
@@ -47,7 +54,7 @@ pub fn parts_text(parts: &[Part], style: Style) -> String {
         text += &match part {
             Part::Text { text } => prose(text, style),
             Part::Code { label, code } => labelled(label, code, style),
-            Part::Outcome { lines } => labelled("The plan", &lines.join("\n"), style),
+            Part::Outcome { lines } => outcome_text("The plan", lines, style),
             Part::Example { trace, shows_steps: true, .. } => {
                 trace.root.iter().map(|root| indent(&steps_text(root, style))).collect()
             }
@@ -67,8 +74,8 @@ pub fn mistake_text(verdict: &Verdict, style: Style) -> String {
     };
     let mut text = format!("{}\n", style.strong(Ink::Red, opening));
     text.extend(verdict.case.iter().map(|case| labelled("With", case, style)));
-    text += &labelled("Yours gives", &verdict.got.join("\n"), style);
-    text += &labelled("It should give", &verdict.wanted.join("\n"), style);
+    text += &outcome_text("Yours gives", &verdict.got, style);
+    text += &outcome_text("It should give", &verdict.wanted, style);
     text + &verdict.remark.map(|remark| prose(remark, style)).unwrap_or_default()
 }
 

@@ -1,12 +1,10 @@
 //! A trace as a tree, which reads from top to bottom in the order of evaluation.
 
-use super::style::{Ink, Style, counted, visible, wrap};
+use super::style::{Ink, Style, WIDTH, counted, visible, wrap};
 use crate::teach::{Note, NoteKind, Shown, Step, Trace};
 
-/// A step with no parts shares a line with its value if they fit in this.
-const WIDTH: usize = 100;
 /// Sentences stay at least this wide, however deep they are.
-const NARROWEST: usize = 50;
+const NARROWEST: usize = 40;
 
 /// Each step, then its parts, then its value. It ends in a line break.
 pub fn steps_text(root: &Step, style: Style) -> String {

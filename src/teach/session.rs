@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use simulate_stdlib::Function;
 use simulate_value::Value;
 
@@ -48,22 +49,31 @@ pub fn split_binding(line: &str) -> Option<(&str, &str)> {
     (name.split('.').count() <= 2 && name.split('.').all(is_identifier)).then_some((name, expression.trim()))
 }
 
+pub fn load(module: &str, variables: &str) -> Result<Project, Vec<Diagnostic>> {
+    let host = MemoryHost::default().with_file("main.tf", module).with_file("terraform.tfvars", variables);
+    Project::load(Rc::new(host), &LoadOptions::default())
+}
+
 impl Session {
     pub fn new(console: Console) -> Session {
         Session { console, bindings: IndexMap::new() }
     }
 
-    /// In the scope of a module's text, planned from nothing, after each of `bindings`.
+    /// In the scope of a module's text, planned from nothing with the text of a `terraform.tfvars`.
+    pub fn planned(module: &str, variables: &str) -> Result<Session, Vec<Diagnostic>> {
+        Ok(Session::new(load(module, variables)?.console(&State::default(), true)?))
+    }
+
+    /// In the scope of a module's text, after each of `bindings`.
     pub fn in_memory(module: &str, bindings: &str) -> Result<Session, Vec<Diagnostic>> {
-        let host = MemoryHost::default().with_file("main.tf", module);
-        let project = Project::load_or_empty(Rc::new(host), &LoadOptions::default())?;
-        let mut session = Session::new(project.console(&State::default(), true)?);
+        let mut session = Session::planned(module, "")?;
         for binding in super::input::entries(bindings) {
             session.bind(&binding)?;
         }
         Ok(session)
     }
 
+    #[cfg(feature = "cli")]
     pub fn bindings(&self) -> &IndexMap<String, Value> {
         &self.bindings
     }
@@ -96,6 +106,7 @@ impl Session {
     }
 
     /// The value, as `terraform console` prints it.
+    #[cfg(feature = "cli")]
     pub fn print(&self, expression: &str) -> Result<String, Vec<Diagnostic>> {
         let expr = self.parse(expression)?;
         Ok(Console::printed(&expr, &self.value(&expr, None)?))
@@ -128,7 +139,7 @@ impl Session {
         // A heredoc ends only with its last line.
         let ending = if expression.contains("<<") { "\n" } else { "" };
         let expr = parse_expression(&Source::new(Console::INPUT, format!("{expression}{ending}")))?;
-        let (mut types, mut bound) = (Vec::new(), Vec::new());
+        let (mut types, mut bound) = (Vec::new(), FxHashSet::default());
         find_types(&expr, &mut types);
         expr.for_each_reference(&mut Vec::new(), &mut |expr, reference| {
             bound.extend(self.binding(reference).map(|_| expr.span.clone()));

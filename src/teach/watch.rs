@@ -52,7 +52,7 @@ pub fn watch(project: &Project, prior: &State, target: Target) -> Result<Sightin
     let console = Console::new(&project.program, prior, true, Some(watch.clone()))?;
     let walk = &console.walk;
     let describe = |(instance, recording): (String, Recording)| {
-        let is_hidden = !recording.0.value.is_sensitive() && is_bound_for_secret(walk.graph(), &recording.0.expr.span);
+        let is_hidden = is_bound_for_secret(walk.graph(), &recording.0.expr.span);
         let trace = if is_hidden { Describer::secret } else { Describer::trace }(recording, &walk.origins);
         Trace { instance: Some(instance).filter(|name| !name.is_empty()), ..trace }
     };

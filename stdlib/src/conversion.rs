@@ -23,10 +23,12 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .examples(&[(r#"can(regex("^ami-", "ami-123"))"#, "true"), ("can({}.name)", "false")]),
     Function::with_body("convert", &[any("value").null(), any("type")], ANY, Body::Lazy(convert_to))
         .about("Converts a value to a type, written as in a variable block.")
+        .unknowns("Unknown members keep their places, and take on the type.")
         .examples(&[(r#"convert(["1", 2], list(number))"#, "[1, 2]")]),
     Function::new("ephemeralasnull", ANY_VALUE, LIKE_FIRST, |call| Ok(ephemeral_as_null(&call[0])))
         .nullable()
         .about("Replaces each ephemeral part of a value by null.")
+        .unknowns("Unknown parts stay unknown, even ephemeral ones.")
         .examples(&[("ephemeralasnull({ port = 80 })", "{ port = 80 }")]),
     Function::new("issensitive", ANY_VALUE, BOOL, issensitive)
         .nullable()
@@ -36,19 +38,23 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("nonsensitive", ANY_VALUE, LIKE_FIRST, |call| Ok(call[0].clone().without_marks(Marks::SENSITIVE)))
         .nullable()
         .about("Removes the sensitive mark from a value, but not from its members.")
+        .unknowns("An unknown loses the mark like any other value.")
         .examples(&[(r#"nonsensitive(sensitive("a"))"#, r#""a""#)]),
     Function::new("sensitive", ANY_VALUE, LIKE_FIRST, |call| Ok(call[0].clone().with_marks(Marks::SENSITIVE)))
         .nullable()
         .about("Marks a value, so that plans hide it and all that derives from it.")
+        .unknowns("An unknown is marked like any other value.")
         .examples(&[(r#"sensitive("a")"#, "(sensitive value)")]),
     to!("tobool", Type::Bool)
         .about(r#"Converts "true" or "false" to a bool."#)
         .examples(&[(r#"tobool("true")"#, "true")]),
     to!("tolist", Type::list(Type::Dynamic))
         .about("Converts a tuple or set to a list, whose elements all have one type.")
+        .unknowns("Unknown elements of a tuple keep their places.")
         .examples(&[(r#"tolist(["a", 1])"#, r#"["a", "1"]"#)]),
     to!("tomap", Type::map(Type::Dynamic))
         .about("Converts an object to a map, whose elements all have one type.")
+        .unknowns("Unknown values keep their keys.")
         .examples(&[(r#"tomap({ a = "x", b = true })"#, r#"{ a = "x", b = "true" }"#)]),
     to!("tonumber", Type::Number)
         .about("Converts a string of decimal digits to a number.")
@@ -64,14 +70,19 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .variadic(any("expressions"))
         .about("The value of the first expression that has no error.")
         .unknowns("Wholly unknown if anything inside the chosen value is unknown, since it could still fail.")
-        .examples(&[(r#"try({}.name, "none")"#, r#""none""#)]),
+        .examples(&[
+            (r#"try({}.name, "none")"#, r#""none""#),
+            (r#"try(unknown(string), "none")"#, "(known after apply)"),
+        ]),
     Function::new("type", ANY_VALUE, STRING, |call| Ok(call[0].ty().console_form().into()))
-        .about("The type of a value. It is available in the console only."),
+        .about("The type of a value. It is available in the console only.")
+        .unknowns("The type of an unknown is known, unless it is still undecided."),
 ];
 
 /// Terraform has no such function, so it is in no family. It serves to try things out.
 pub static UNKNOWN: Function = Function::with_body("unknown", &[any("type")], ANY, Body::Lazy(unknown_of_type))
     .about("An unknown value of a type, written as in a variable block. Only simulate's console and explain have it.")
+    .unknowns("The result is always unknown, and nothing more is known of it: it may be null.")
     .examples(&[("unknown(list(string))", "(known after apply)"), ("length([unknown(string)])", "1")]);
 
 fn unknown_of_type(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {

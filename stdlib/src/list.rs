@@ -16,16 +16,17 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         chunklist,
     )
     .about("Cuts a list into lists of one size. The last may be shorter.")
+        .unknowns("Unknown elements keep their places. An unknown list makes the whole result unknown.")
     .examples(&[("chunklist([1, 2, 3], 2)", "[[1, 2], [3]]")]),
     Function::new("compact", &[strings("list")], STRINGS, compact)
         .about("Removes the empty strings and nulls from a list.")
         .unknowns("One unknown element makes the whole result unknown, since it may be empty.")
-        .examples(&[(r#"compact(["a", "", null, "b"])"#, r#"["a", "b"]"#)]),
+        .examples(&[(r#"compact(["a", "", null, "b"])"#, r#"["a", "b"]"#), (r#"compact([unknown(string), "a"])"#, "(known after apply)")]),
     Function::new("concat", &[], Returns::Computed(concat_type), concat)
         .variadic(any("seqs").marked())
         .about("Joins lists or tuples end to end.")
         .unknowns("Unknown elements keep their places. An unknown list makes the whole result unknown.")
-        .examples(&[(r#"concat(["a"], [], ["b", "c"])"#, r#"["a", "b", "c"]"#)]),
+        .examples(&[(r#"concat(["a"], [], ["b", "c"])"#, r#"["a", "b", "c"]"#), (r#"concat([unknown(string)], ["a"])"#, r#"[(known after apply), "a"]"#)]),
     Function::new("distinct", &[list("list")], LIKE_FIRST, distinct)
         .about("Keeps the first of each group of equal elements.")
         .unknowns("One unknown element makes the whole result unknown, since it may equal another.")
@@ -33,6 +34,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("element", &[any("list").marked(), number("index")], Returns::Computed(element_type), element)
         .nullable()
         .about("An element of a list, by an index that wraps around at either end.")
+        .unknowns("Known if the index and that element are, whatever the others are.")
         .examples(&[(r#"element(["a", "b"], 3)"#, r#""b""#), (r#"element(["a", "b"], -2)"#, r#""a""#)]),
     Function::new("flatten", &[any("list").marked()], ANY, flatten)
         .about("Replaces each list, set or tuple inside a list by its elements, at any depth.")
@@ -46,6 +48,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         Ok(call.sequence(call[0].elements().iter().rev().cloned()).with_marks(call.marks()))
     })
     .about("The elements of a list in the opposite order.")
+        .unknowns("Unknown elements keep their places. An unknown list makes the whole result unknown.")
     .examples(&[("reverse([1, 2, 3])", "[3, 2, 1]")]),
     Function::new(
         "slice",
@@ -54,6 +57,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         slice,
     )
     .about("The elements from one index up to, but not including, another.")
+        .unknowns("Elements may be unknown. An unknown list or index makes the whole result unknown.")
     .examples(&[(r#"slice(["a", "b", "c"], 1, 3)"#, r#"["b", "c"]"#)]),
     Function::new("sort", &[strings("list").unknown()], STRINGS, sort)
         .about("Sorts strings by their code points. Numbers are sorted as strings too.")

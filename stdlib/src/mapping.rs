@@ -16,7 +16,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("keys", &[any("inputMap").unknown().marked()], Returns::Computed(keys_type), keys)
         .about("The keys of a map or object, sorted.")
         .unknowns("Known whatever the values are, and even for an unknown object, whose type names its attributes.")
-        .examples(&[("keys({ b = 1, a = 2 })", r#"["a", "b"]"#)]),
+        .examples(&[("keys({ b = 1, a = 2 })", r#"["a", "b"]"#), ("keys({ a = unknown(string) })", r#"["a"]"#)]),
     Function::new(
         "lookup",
         &[any("inputMap").unknown().marked(), string("key").unknown().marked()],
@@ -32,14 +32,19 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .variadic(any("maps").null().untyped().marked())
         .about("Combines maps or objects, one level deep. Later keys win, and null arguments are skipped.")
         .unknowns("Unknown values keep their keys. One unknown argument makes the whole result unknown.")
-        .examples(&[("merge({ a = 1, b = 2 }, null, { b = 3 })", "{ a = 1, b = 3 }")]),
+        .examples(&[
+            ("merge({ a = 1, b = 2 }, null, { b = 3 })", "{ a = 1, b = 3 }"),
+            ("merge({ a = unknown(string) }, { b = 1 })", "{ a = (known after apply), b = 1 }"),
+        ]),
     Function::new("transpose", &[Parameter::new("values", map_of_lists)], Returns::Fixed(map_of_lists), transpose)
         .about("Turns a map of lists of strings inside out: each string leads to the keys that listed it.")
+        .unknowns("One unknown anywhere inside makes the whole result unknown.")
         .examples(&[(r#"transpose({ a = ["x", "y"], b = ["y"] })"#, r#"{ x = ["a"], y = ["a", "b"] }"#)]),
     Function::new("values", &[any("mapping").marked()], Returns::Computed(values_type), |call| {
         Ok(call.sequence(call[0].entries().iter().map(|(_, value)| value.clone())).with_marks(call.marks()))
     })
     .about("The values of a map or object, in the order of their keys.")
+    .unknowns("Unknown values keep their places. An unknown map makes the whole result unknown.")
     .examples(&[("values({ b = 1, a = 2 })", "[2, 1]")]),
     Function::new(
         "zipmap",

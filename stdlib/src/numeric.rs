@@ -48,6 +48,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .examples(&[("signum(-13)", "-1")]),
     Function::new("sum", &[any("list")], NUMBER, sum)
         .about("Adds up a list or set of numbers, which must not be empty.")
+        .unknowns("One unknown element makes the sum unknown.")
         .examples(&[("sum([1, 2, 3.5])", "6.5")]),
 ];
 

@@ -32,7 +32,11 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("contains", &[any("list"), any("value")], BOOL, contains)
         .about("Whether a list or set has an element equal to a value. Types are not converted.")
         .unknowns("True if a known element matches, whatever the others are.")
-        .examples(&[(r#"contains(["a", "b"], "b")"#, "true"), (r#"contains([1], "1")"#, "false")]),
+        .examples(&[
+            (r#"contains(["a", "b"], "b")"#, "true"),
+            (r#"contains([1], "1")"#, "false"),
+            (r#"contains([unknown(string), "a"], "a")"#, "true"),
+        ]),
     Function::new("index", &[any("list"), any("value")], NUMBER, index)
         .about("The position of the first element equal to a value. It is an error if there is none.")
         .unknowns("Known if the match comes before any unknown element.")
@@ -40,7 +44,11 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("length", &[any("value").unknown().untyped().marked()], NUMBER, length)
         .about("The number of elements in a collection, or of characters in a string.")
         .unknowns("Known for a list or map with unknown elements, but not for such a set, whose elements may be equal.")
-        .examples(&[("length({ a = 1, b = 2 })", "2"), (r#"length("héllo")"#, "5")]),
+        .examples(&[
+            ("length({ a = 1, b = 2 })", "2"),
+            (r#"length("héllo")"#, "5"),
+            (r#"length([unknown(string), "a"])"#, "2"),
+        ]),
     Function::new(
         "matchkeys",
         &[list("values"), list("keys"), list("searchset")],
@@ -48,10 +56,12 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         matchkeys,
     )
     .about("The values whose keys, at the same positions in a second list, are found in a third.")
+    .unknowns("One unknown element in any of the lists makes the whole result unknown.")
     .examples(&[(r#"matchkeys(["i-1", "i-2"], ["a", "b"], ["b"])"#, r#"["i-2"]"#)]),
     Function::new("one", &[any("list")], Returns::Computed(one_type), one)
         .nullable()
         .about("The only element of a list or set, or null if it is empty.")
+        .unknowns("Unknown if the list or its only element is.")
         .examples(&[(r#"one(["a"])"#, r#""a""#), ("one([])", "null")]),
 ];
 

@@ -17,6 +17,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("setintersection", &[set("first_set")], COMMON_SET, |call| filter_first(call, true))
         .variadic(set("other_sets"))
         .about("The elements that are in every set.")
+        .unknowns("One unknown element makes the whole result unknown, since it may equal another.")
         .examples(&[(r#"setintersection(["a", "b"], ["b", "c"])"#, r#"["b"]"#)]),
     Function::new("setproduct", &[], Returns::Computed(product_type), product)
         .variadic(any("sets").unknown().marked())
@@ -27,6 +28,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .examples(&[(r#"setproduct(["a", "b"], [1, 2])"#, r#"[["a", 1], ["a", 2], ["b", 1], ["b", 2]]"#)]),
     Function::new("setsubtract", &[set("a"), set("b")], COMMON_SET, |call| filter_first(call, false))
         .about("The elements of the first set that are not in the second.")
+        .unknowns("One unknown element makes the whole result unknown, since it may equal another.")
         .examples(&[(r#"setsubtract(["a", "b"], ["b", "c"])"#, r#"["a"]"#)]),
     Function::new("setunion", &[set("first_set")], COMMON_SET, |call| {
         Ok(call.sequence(converted_sets(call)?.iter().flat_map(Value::elements).cloned()))

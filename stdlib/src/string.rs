@@ -22,6 +22,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("join", &[string("separator")], STRING, join)
         .variadic(strings("lists"))
         .about("Joins the strings of one or more lists, with a separator between them.")
+        .unknowns("One unknown element makes the whole string unknown.")
         .examples(&[(r#"join("-", ["web", "eu", 1])"#, r#""web-eu-1""#)]),
     Function::new("lower", &[string("str")], STRING, |call| Ok(map_characters(call, case::lower)))
         .about("Changes letters to lower case.")
@@ -32,7 +33,10 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new("startswith", &[string("str").unknown(), string("prefix")], BOOL, startswith)
         .about("Whether a string starts with another.")
         .unknowns("Known if enough of the string's start is, as in a template that begins with plain text.")
-        .examples(&[(r#"startswith("arn:aws:s3", "arn:")"#, "true")]),
+        .examples(&[
+            (r#"startswith("arn:aws:s3", "arn:")"#, "true"),
+            (r#"startswith("ami-${unknown(string)}", "ami-")"#, "true"),
+        ]),
     Function::new("strcontains", &[string("str"), string("substr")], BOOL, |call| {
         Ok(call.text(0).contains(call.text(1)).into())
     })

@@ -8,7 +8,7 @@ use crate::cli::editor::{Editor, Entry};
 use crate::cli::terminal::Terminal;
 use crate::cli::{Failure, Outcome, doc, explain};
 use crate::render::Ink;
-use crate::render::lesson::{contents_text, heading, labelled, mistake_text, parts_text, prose};
+use crate::render::lesson::{contents_text, heading, labelled, mistake_text, outcome_text, parts_text, prose};
 use crate::teach::{self, Exercise, ITERATIONS, LessonSummary, Page, Progress, Question, Quiz, Session, split_binding};
 
 const COMMANDS: &[&str] = &[":hint", ":solution", ":explain", ":doc", ":again", ":skip", ":help", ":quit"];
@@ -164,11 +164,8 @@ impl<'a> Class<'a> {
         let is_solved = self.progress.is_solved(lesson, exercise.title);
         let goal = if exercise.template.is_some() { "The plan should be" } else { "It should give" };
         let text = heading(exercise.title, &format!("exercise {} of {count}", position + 1), style)
-            + &format!("{}\n{}", parts_text(&exercise.parts, style), labelled(goal, &exercise.goal.join("\n"), style));
-        // What a plan is given are variables, which an expression finds under `var`.
-        let prefix = if exercise.template.is_some() { "var." } else { "" };
-        let bindings: String = teach::entries(&exercise.bindings).iter().map(|it| format!("{prefix}{it}")).collect();
-        self.session.replace(Session::in_memory("", &bindings)?);
+            + &format!("{}\n{}", parts_text(&exercise.parts, style), outcome_text(goal, &exercise.goal, style));
+        self.session.replace(exercise.session()?);
         terminal.line(&text);
         self.aside(match is_solved {
             true => "You have solved this before. Enter skips it.",
@@ -192,7 +189,8 @@ impl<'a> Class<'a> {
                     if verdict.is_right {
                         self.record(|progress| progress.solve(lesson, exercise.title));
                         terminal.line(style.strong(Ink::Green, "✓ Right."));
-                        if !answer.split_whitespace().eq(exercise.solution.split_whitespace()) {
+                        if answer.replace(char::is_whitespace, "") != exercise.solution.replace(char::is_whitespace, "")
+                        {
                             terminal.print(&labelled("Another way", &exercise.solution, style));
                         }
                         return self.pause();

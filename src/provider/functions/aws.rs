@@ -16,7 +16,8 @@ pub static FUNCTIONS: &[Function] = &[
         arn_build,
     )
     .nullable()
-    .about("Joins the parts of an ARN."),
+    .about("Joins the parts of an ARN.")
+    .examples(&[(r#"provider::aws::arn_build("aws", "s3", "", "", "logs")"#, r#""arn:aws:s3:::logs""#)]),
     Function::new(
         "arn_parse",
         &[string("arn")],
@@ -24,10 +25,15 @@ pub static FUNCTIONS: &[Function] = &[
         arn_parse,
     )
     .nullable()
-    .about("Splits an ARN into its parts."),
+    .about("Splits an ARN into its parts.")
+    .examples(&[(r#"provider::aws::arn_parse("arn:aws:s3:::logs").service"#, r#""s3""#)]),
     Function::new("trim_iam_role_path", &[string("arn")], STRING, trim_iam_role_path)
         .nullable()
-        .about("The ARN of an IAM role, without the role's path."),
+        .about("The ARN of an IAM role, without the role's path.")
+        .examples(&[(
+            r#"provider::aws::trim_iam_role_path("arn:aws:iam::123456789012:role/a/b")"#,
+            r#""arn:aws:iam::123456789012:role/b""#,
+        )]),
     Function::new("user_agent", &[string("product_name"), string("product_version"), string("comment")], STRING, agent)
         .nullable()
         .about("One product of a User-Agent header. The version and the comment may be empty."),

@@ -14,11 +14,16 @@ const VALUE: &[Parameter] = &[Parameter::new("value", || Type::Dynamic).untyped(
 pub static FUNCTIONS: &[Function] = &[
     Function::new("decode_tfvars", &[string("src")], Returns::Fixed(|| Type::Dynamic), decode_tfvars)
         .nullable()
-        .about("The values in the text of a `.tfvars` file, as an object."),
-    Function::new("encode_expr", VALUE, STRING, encode_expr).nullable().about("A value, written as an expression."),
+        .about("The values in the text of a `.tfvars` file, as an object.")
+        .examples(&[(r#"provider::terraform::decode_tfvars("a = 1")"#, "{ a = 1 }")]),
+    Function::new("encode_expr", VALUE, STRING, encode_expr)
+        .nullable()
+        .about("A value, written as an expression.")
+        .examples(&[("provider::terraform::encode_expr([1, true])", r#""[1, true]""#)]),
     Function::new("encode_tfvars", VALUE, STRING, encode_tfvars)
         .nullable()
-        .about("An object, written as a `.tfvars` file."),
+        .about("An object, written as a `.tfvars` file.")
+        .examples(&[("provider::terraform::encode_tfvars({ a = 1 })", r#""a = 1\n""#)]),
 ];
 
 fn decode_tfvars(call: &Call) -> Result<Value, CallError> {

@@ -18,10 +18,12 @@ pub static FUNCTIONS: &[Function] = &[
         duration_parse,
     )
     .nullable()
-    .about("A duration such as `1h30m`, in each unit from hours to nanoseconds."),
+    .about("A duration such as `1h30m`, in each unit from hours to nanoseconds.")
+    .examples(&[(r#"provider::time::duration_parse("1h30m").minutes"#, "90")]),
     Function::new("rfc3339_parse", &[string("timestamp")], Returns::Fixed(|| with_unix(Moment::utc(0)).ty()), rfc3339)
         .nullable()
-        .about("The calendar fields of an RFC 3339 timestamp, at its own offset."),
+        .about("The calendar fields of an RFC 3339 timestamp, at its own offset.")
+        .examples(&[(r#"provider::time::rfc3339_parse("2024-02-29T00:00:00Z").weekday_name"#, r#""Thursday""#)]),
     Function::new(
         "unix_timestamp_parse",
         &[Parameter::new("unix_timestamp", || Type::Number)],
@@ -29,7 +31,8 @@ pub static FUNCTIONS: &[Function] = &[
         |call| Ok(with_text(Moment::utc(call.integer(0)?))),
     )
     .nullable()
-    .about("The calendar fields, in UTC, of a number of seconds since 1970."),
+    .about("The calendar fields, in UTC, of a number of seconds since 1970.")
+    .examples(&[("provider::time::unix_timestamp_parse(0).year", "1970")]),
 ];
 
 fn fields(moment: Moment) -> Value {

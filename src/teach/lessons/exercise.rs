@@ -23,6 +23,7 @@ pub struct Exercise {
     /// Otherwise the answer is an expression, and is judged by its value.
     pub template: Option<String>,
     /// The names that an expression may use, in the form that [`explain`](crate::teach::explain) takes.
+    /// With a template, these are its variables.
     pub bindings: String,
     /// What the solution comes to with what is given. Further cases are not shown.
     pub goal: Vec<String>,
@@ -80,6 +81,16 @@ impl Exercise {
             hints: section.hints.clone(),
             solution: solution.into(),
             mistakes: section.fences("wrong").map(mistake).collect(),
+        }
+    }
+
+    /// The scope to try things out in: what is given, and the names that a template declares.
+    #[cfg(feature = "cli")]
+    pub(crate) fn session(&self) -> Result<crate::teach::Session, Vec<Diagnostic>> {
+        use crate::teach::Session;
+        match &self.template {
+            Some(template) => Session::planned(&template.replace(BLANK, &self.solution), &self.bindings),
+            None => Session::in_memory("", &self.bindings),
         }
     }
 }

@@ -1,15 +1,13 @@
 //! What an answer comes to, in a form that can be compared and shown.
 
-use std::rc::Rc;
-
 use indexmap::IndexMap;
 use simulate_value::{Kind, Value};
 
 use crate::diag::Diagnostic;
 use crate::plan::OutputChange;
-use crate::teach::Session;
+use crate::teach::session::{Session, load};
 use crate::teach::trace::{abridged, summary};
-use crate::{Action, LoadOptions, MemoryHost, Plan, PlanOptions, Project, State};
+use crate::{Action, Plan, PlanOptions, State};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -32,10 +30,6 @@ pub fn of_expression(bindings: &str, expression: &str) -> Outcome {
 
 /// Plans `after`, with the text of a `terraform.tfvars`, against a mock apply of `before`.
 pub fn of_plan(before: Option<&str>, after: &str, variables: &str) -> Outcome {
-    let load = |module: &str, variables: &str| {
-        let host = MemoryHost::default().with_file("main.tf", module).with_file("terraform.tfvars", variables);
-        Project::load(Rc::new(host), &LoadOptions::default())
-    };
     let plan = || {
         let mut prior = State::default();
         if let Some(before) = before {

@@ -3,7 +3,7 @@
 use simulate_value::{Value, convert};
 
 use super::notes::Annotator;
-use super::record::{Node, Recording};
+use super::record::{Node, Recording, conceals};
 use super::shown::{abridged, cut};
 use super::{Problem, Step, Trace};
 use crate::diag::{Diagnostic, Span};
@@ -22,11 +22,6 @@ pub struct Describer<'a> {
     annotator: Annotator<'a>,
     /// The arguments of `sensitive`, in order. They are the secret, before it has its mark.
     concealed: Vec<Span>,
-}
-
-/// Whether this is a call of `sensitive`.
-pub fn conceals(expr: &Expr) -> bool {
-    matches!(&*expr.kind, ExprKind::Call(call) if matches!(&*call.name, "sensitive" | "core::sensitive"))
 }
 
 fn find_concealed(expr: &Expr, found: &mut Vec<Span>) {
@@ -115,7 +110,10 @@ impl Describer<'_> {
         let mut parts: Vec<Step> = Vec::new();
         for child in shown {
             let mut part = self.step(child);
-            part.role = part.role.or(role(node, &child.expr));
+            if let Some(value) = child.expr.literal().filter(|_| child.expr.span == node.expr.span) {
+                part.text = abridged(value);
+            }
+            part.role = part.role.or(role(node, child));
             part.notes.extend(self.annotator.as_part(node, child, converted(node, child).as_ref()));
             if child.expr.literal().is_none() || part.role.is_some() || !part.notes.is_empty() {
                 parts.push(part);
@@ -168,7 +166,7 @@ fn failing_child<'n>(node: &'n Node, error: &Diagnostic) -> Option<&'n Node> {
     })
 }
 
-fn role(parent: &Node, child: &Expr) -> Option<&'static str> {
+fn role(parent: &Node, child: &Node) -> Option<&'static str> {
     let roles = match &*parent.expr.kind {
         ExprKind::Conditional(condition, yes, no) => {
             vec![(Some(condition), "if"), (Some(yes), "then"), (Some(no), "else")]
@@ -181,7 +179,7 @@ fn role(parent: &Node, child: &Expr) -> Option<&'static str> {
         ],
         _ => return None,
     };
-    roles.into_iter().find(|(expr, _)| expr.is_some_and(|expr| expr.span == child.span)).map(|(_, role)| role)
+    roles.into_iter().find(|(expr, _)| expr.is_some_and(|expr| child.is(expr))).map(|(_, role)| role)
 }
 
 /// What `child` was converted to. A function's caller converts its arguments out of the evaluator's sight.
@@ -191,6 +189,6 @@ fn converted(parent: &Node, child: &Node) -> Option<Value> {
         return child.converted.clone();
     };
     let written = &arguments[..arguments.len() - usize::from(*expands)];
-    let position = written.iter().position(|argument| argument.span == child.expr.span)?;
+    let position = written.iter().position(|argument| child.is(argument))?;
     convert(&child.value, &(function.parameter(position)?.ty)()).ok()
 }

@@ -1,9 +1,9 @@
 //! The sentences that say what happened at a step.
 
+use simulate_stdlib::Function;
 use simulate_value::{Bound, Marks, Type, Unknown, Value, quote};
 
-use super::describe::conceals;
-use super::record::Node;
+use super::record::{Node, conceals};
 use super::shown::{abridged, cut, holds_secret, is_secret, short_type, type_name};
 use super::{Note, NoteKind};
 use crate::origin::{Cause, Origins};
@@ -83,8 +83,14 @@ impl Annotator<'_> {
             }
             ExprKind::For(_) => "One unknown key or filter makes the whole result unknown.".into(),
             ExprKind::Object(_) => "One unknown key makes the whole object unknown.".into(),
-            ExprKind::Call(call) if inputs.iter().all(|input| input.is_known()) || rule.is_some() => rule
-                .map_or_else(|| format!("An unknown member makes all of {}'s result unknown.", call.name), Into::into),
+            ExprKind::Call(call)
+                if inputs.iter().all(|input| input.is_known()) || node.function.is_some_and(Function::is_lazy) =>
+            {
+                rule.map_or_else(
+                    || format!("An unknown member makes all of {}'s result unknown.", call.name),
+                    Into::into,
+                )
+            }
             _ => return None,
         };
         note(NoteKind::Unknown, sentence)
@@ -119,10 +125,10 @@ enum Branch {
 
 fn branch(parent: &Node, child: &Node) -> Option<Branch> {
     let ExprKind::Conditional(condition, yes, _) = &*parent.expr.kind else { return None };
-    let condition = parent.child(condition).filter(|it| it.expr.span != child.expr.span)?;
+    let condition = parent.child(condition).filter(|it| !it.is(&child.expr))?;
     Some(match condition.converted.as_ref().and_then(Value::as_bool) {
         _ if is_secret(&condition.value) => Branch::Secret,
-        Some(choice) if choice == (yes.span == child.expr.span) => Branch::Taken,
+        Some(choice) if choice == child.is(yes) => Branch::Taken,
         Some(_) => Branch::Untaken,
         None if condition.value.is_known() || condition.error.is_some() => return None,
         None => Branch::Undecided,

@@ -1,12 +1,13 @@
 //! Listening to the evaluator. What is kept is bounded, however long the evaluation runs.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use simulate_stdlib::Function;
 use simulate_value::{Str, Type, Value};
 
 use super::shown::{holds_secret, is_secret};
-use crate::diag::{Diagnostic, Span};
+use crate::diag::Diagnostic;
 use crate::eval::{Event, Tracer};
 use crate::syntax::{Access, Expr, ExprKind, Step};
 
@@ -17,6 +18,11 @@ const MOST_PARTS: usize = 30;
 /// Past the first iterations, this many more are kept if they fail or are unknown.
 const MOST_ODD_ITERATIONS: usize = 2;
 const MOST_ERRORS: usize = 10;
+
+/// Whether this is a call of `sensitive`.
+pub fn conceals(expr: &Expr) -> bool {
+    matches!(&*expr.kind, ExprKind::Call(call) if matches!(&*call.name, "sensitive" | "core::sensitive"))
+}
 
 /// One evaluation of an expression, or one iteration of a `for`.
 pub struct Node {
@@ -68,8 +74,13 @@ impl Node {
         }
     }
 
+    /// By identity: the parts of a directive, or of a JSON string, can share one span.
+    pub fn is(&self, expr: &Expr) -> bool {
+        Arc::ptr_eq(&self.expr.kind, &expr.kind)
+    }
+
     pub fn child(&self, expr: &Expr) -> Option<&Node> {
-        self.children.iter().find(|child| child.item.is_none() && child.expr.span == expr.span)
+        self.children.iter().find(|child| child.item.is_none() && child.is(expr))
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -80,15 +91,15 @@ impl Node {
         }
     }
 
-    /// Whether `span` is that of the collection, the filter or the key of this `for`.
-    fn is_steered_by(&self, span: &Span) -> bool {
-        matches!(&*self.expr.kind, ExprKind::For(each) if each.value.span != *span)
+    /// Whether `part` is the collection, the filter or the key of this `for`.
+    fn is_steered_by(&self, part: &Node) -> bool {
+        matches!(&*self.expr.kind, ExprKind::For(each) if !part.is(&each.value))
     }
 
-    /// Whether `span` is inside a splat, which evaluates it again for each element.
-    fn repeats(&self, span: &Span) -> bool {
+    /// Whether `part` is inside a splat, which evaluates it again for each element.
+    fn repeats(&self, part: &Node) -> bool {
         self.containers.last().is_some_and(|(step, _)| matches!(step.access, Access::Splat(_)))
-            && self.children.iter().any(|child| child.expr.span == *span)
+            && self.children.iter().any(|child| child.is(&part.expr))
     }
 }
 
@@ -142,8 +153,8 @@ impl Progress {
         let Some(parent) = self.open.last_mut() else { return };
         parent.has_seen_secret |= node.has_seen_secret;
         parent.is_odd |= node.error.is_some() || !node.value.is_wholly_known() || (node.is_odd && node.item.is_some());
-        parent.hides_iterations |= is_secret(&node.value) && parent.is_steered_by(&node.expr.span);
-        let is_repeat = parent.repeats(&node.expr.span);
+        parent.hides_iterations |= is_secret(&node.value) && parent.is_steered_by(&node);
+        let is_repeat = parent.repeats(&node);
         if node.is_kept && !is_repeat {
             parent.size += node.size;
             return parent.children.push(node);
@@ -172,7 +183,7 @@ impl Tracer for Recorder {
                 }
             }
             (Event::Conversion(expr, converted), Some(node)) => {
-                if let Some(child) = node.children.iter_mut().rfind(|child| child.expr.span == expr.span) {
+                if let Some(child) = node.children.iter_mut().rfind(|child| child.is(expr)) {
                     child.converted = Some(converted.clone());
                 }
             }
@@ -188,7 +199,7 @@ impl Tracer for Recorder {
         let Some(mut node) = state.open.pop() else { return };
         node.value = value.clone();
         node.error = errors.first().cloned();
-        node.has_seen_secret |= holds_secret(value);
+        node.has_seen_secret |= holds_secret(value) || conceals(&node.expr);
         if state.open.is_empty() {
             state.kept = 0;
             state.finished = Some((node, errors.iter().take(MOST_ERRORS).cloned().collect()));

@@ -128,7 +128,7 @@ fn other_errors(sightings: &Sightings) -> Option<Diagnostic> {
     let others: Vec<&Diagnostic> = sightings.troubles.iter().filter(is_other).collect();
     let first = others.first()?;
     let place = first.span.as_ref().map_or(String::new(), |span| format!(" at {span}"));
-    let detail = format!("The first is {:?}{place}. simulate plan shows them in full.", first.summary);
+    let detail = format!("It fails with {:?}{place}. simulate plan has the details.", first.summary);
     Some(Diagnostic::warning(format!("The plan has {}", counted(others.len(), "error")), detail))
 }
 

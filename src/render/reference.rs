@@ -45,7 +45,7 @@ pub fn reference_markdown(functions: &[FunctionDoc]) -> String {
         for FunctionDoc { name, signature, description, with_unknowns, examples, .. } in members {
             let prose = format!("{description}\n\nWith unknowns: {with_unknowns}");
             let prose: String =
-                prose.chars().flat_map(|c| "\\*<[_".contains(c).then_some('\\').into_iter().chain([c])).collect();
+                prose.chars().flat_map(|c| "\\*<[_$".contains(c).then_some('\\').into_iter().chain([c])).collect();
             page += &format!("\n### {name}\n\n`{signature}`\n\n{prose}\n");
             let examples: String = examples.iter().map(|it| format!("> {}\n{}\n", it.expression, it.value)).collect();
             if !examples.is_empty() {

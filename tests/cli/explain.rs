@@ -86,7 +86,7 @@ fn what_happens_unseen_is_said() {
         ("unknown(bool) ? 1 : 5", "is at least 1, is at most 5."),
         (r#"{ (unknown(string)) = 1 }"#, "One unknown key makes the whole object unknown."),
         ("length([unknown(string)])", "Known, although an input is not."),
-        (r#""%{ if true }y%{ endif }""#, r#"else "" string │ Not chosen."#),
+        (r#""%{ if true }y%{ endif }""#, r#"else "" string │ │ Not chosen."#),
         ("timestamp()", "Unknown until apply decides timestamp()."),
         (r#"upper(sensitive("a"))"#, "Becomes sensitive here."),
     ] {

@@ -36,7 +36,7 @@ impl Describer<'_> {
         let mut concealed = Vec::new();
         find_concealed(&root.expr, &mut concealed);
         concealed.sort_by_key(|span| span.start().byte);
-        let describer = Describer { annotator: Annotator { origins }, concealed };
+        let describer = Describer { annotator: Annotator { origins, has_noted_mock: false.into() }, concealed };
         errors.iter_mut().for_each(|error| describer.withhold(error, &root));
         let printed = || match root.value.weight() > HEAVIEST_RESULT {
             true => abridged(&root.value),

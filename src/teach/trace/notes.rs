@@ -1,5 +1,7 @@
 //! The sentences that say what happened at a step.
 
+use std::cell::Cell;
+
 use simulate_stdlib::Function;
 use simulate_value::{Bound, Marks, Type, Unknown, Value, quote};
 
@@ -15,6 +17,7 @@ const HEAVIEST_EXPLAINED: usize = 10_000;
 
 pub struct Annotator<'a> {
     pub origins: &'a Origins,
+    pub has_noted_mock: Cell<bool>,
 }
 
 fn note(kind: NoteKind, text: impl Into<String>) -> Option<Note> {
@@ -42,7 +45,7 @@ impl Annotator<'_> {
         let mut notes = Vec::from_iter(unification(node).into_iter().chain(shape(node)));
         if node.error.is_none() {
             let inputs = if conceals(&node.expr) { Vec::new() } else { inputs(node) };
-            let all = [self.unknown(node, &inputs), refinements(&node.value), secrecy(node, &inputs), mock(node)];
+            let all = [self.unknown(node, &inputs), refinements(&node.value), secrecy(node, &inputs), self.mock(node)];
             notes.extend(all.into_iter().flatten());
         }
         notes
@@ -94,6 +97,12 @@ impl Annotator<'_> {
             _ => return None,
         };
         note(NoteKind::Unknown, sentence)
+    }
+
+    /// Said once, since even `count.index` may have the mark.
+    fn mock(&self, node: &Node) -> Option<Note> {
+        let is_mocked = node.expr.reference().is_some() && node.value.deep_marks().has(Marks::MOCKED);
+        note(NoteKind::Mock, "This rests on mock data.").filter(|_| is_mocked && !self.has_noted_mock.replace(true))
     }
 
     fn cause(&self, value: &Value) -> Option<Note> {
@@ -253,9 +262,4 @@ fn secrecy(node: &Node, inputs: &[&Value]) -> Option<Note> {
         _ => return None,
     };
     note(NoteKind::Sensitive, sentence)
-}
-
-fn mock(node: &Node) -> Option<Note> {
-    let is_mocked = node.expr.reference().is_some() && node.value.deep_marks().has(Marks::MOCKED);
-    note(NoteKind::Mock, "This rests on mock data.").filter(|_| is_mocked)
 }

@@ -18,6 +18,7 @@ use crate::words::counted;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// An expression; or FILE:LINE, local.NAME or output.NAME for one in the configuration; - is standard input
+    #[arg(allow_negative_numbers = true)]
     expression: String,
     /// Bind a name, as in -let 'zones = ["a", unknown(string)]'; may be repeated
     #[arg(long = "let", value_name = "NAME=EXPR")]
@@ -127,7 +128,7 @@ fn other_errors(sightings: &Sightings) -> Option<Diagnostic> {
     let others: Vec<&Diagnostic> = sightings.troubles.iter().filter(is_other).collect();
     let first = others.first()?;
     let place = first.span.as_ref().map_or(String::new(), |span| format!(" at {span}"));
-    let detail = format!("The first is {:?}{place}. simulate plan shows them in full.", first.summary);
+    let detail = format!("It fails with {:?}{place}. simulate plan has the details.", first.summary);
     Some(Diagnostic::warning(format!("The plan has {}", counted(others.len(), "error")), detail))
 }
 

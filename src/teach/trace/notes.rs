@@ -1,9 +1,11 @@
 //! The sentences that say what happened at a step.
 
+use std::cell::Cell;
+
+use simulate_stdlib::Function;
 use simulate_value::{Bound, Marks, Type, Unknown, Value, quote};
 
-use super::describe::conceals;
-use super::record::Node;
+use super::record::{Node, conceals};
 use super::shown::{abridged, cut, holds_secret, is_secret, short_type, type_name};
 use super::{Note, NoteKind};
 use crate::origin::{Cause, Origins};
@@ -15,6 +17,7 @@ const HEAVIEST_EXPLAINED: usize = 10_000;
 
 pub struct Annotator<'a> {
     pub origins: &'a Origins,
+    pub has_noted_mock: Cell<bool>,
 }
 
 fn note(kind: NoteKind, text: impl Into<String>) -> Option<Note> {
@@ -42,7 +45,7 @@ impl Annotator<'_> {
         let mut notes = Vec::from_iter(unification(node).into_iter().chain(shape(node)));
         if node.error.is_none() {
             let inputs = if conceals(&node.expr) { Vec::new() } else { inputs(node) };
-            let all = [self.unknown(node, &inputs), refinements(&node.value), secrecy(node, &inputs), mock(node)];
+            let all = [self.unknown(node, &inputs), refinements(&node.value), secrecy(node, &inputs), self.mock(node)];
             notes.extend(all.into_iter().flatten());
         }
         notes
@@ -83,11 +86,23 @@ impl Annotator<'_> {
             }
             ExprKind::For(_) => "One unknown key or filter makes the whole result unknown.".into(),
             ExprKind::Object(_) => "One unknown key makes the whole object unknown.".into(),
-            ExprKind::Call(call) if inputs.iter().all(|input| input.is_known()) || rule.is_some() => rule
-                .map_or_else(|| format!("An unknown member makes all of {}'s result unknown.", call.name), Into::into),
+            ExprKind::Call(call)
+                if inputs.iter().all(|input| input.is_known()) || node.function.is_some_and(Function::is_lazy) =>
+            {
+                rule.map_or_else(
+                    || format!("An unknown member makes all of {}'s result unknown.", call.name),
+                    Into::into,
+                )
+            }
             _ => return None,
         };
         note(NoteKind::Unknown, sentence)
+    }
+
+    /// Said once, since even `count.index` may have the mark.
+    fn mock(&self, node: &Node) -> Option<Note> {
+        let is_mocked = node.expr.reference().is_some() && node.value.deep_marks().has(Marks::MOCKED);
+        note(NoteKind::Mock, "This rests on mock data.").filter(|_| is_mocked && !self.has_noted_mock.replace(true))
     }
 
     fn cause(&self, value: &Value) -> Option<Note> {
@@ -119,10 +134,10 @@ enum Branch {
 
 fn branch(parent: &Node, child: &Node) -> Option<Branch> {
     let ExprKind::Conditional(condition, yes, _) = &*parent.expr.kind else { return None };
-    let condition = parent.child(condition).filter(|it| it.expr.span != child.expr.span)?;
+    let condition = parent.child(condition).filter(|it| !it.is(&child.expr))?;
     Some(match condition.converted.as_ref().and_then(Value::as_bool) {
         _ if is_secret(&condition.value) => Branch::Secret,
-        Some(choice) if choice == (yes.span == child.expr.span) => Branch::Taken,
+        Some(choice) if choice == child.is(yes) => Branch::Taken,
         Some(_) => Branch::Untaken,
         None if condition.value.is_known() || condition.error.is_some() => return None,
         None => Branch::Undecided,
@@ -247,9 +262,4 @@ fn secrecy(node: &Node, inputs: &[&Value]) -> Option<Note> {
         _ => return None,
     };
     note(NoteKind::Sensitive, sentence)
-}
-
-fn mock(node: &Node) -> Option<Note> {
-    let is_mocked = node.expr.reference().is_some() && node.value.deep_marks().has(Marks::MOCKED);
-    note(NoteKind::Mock, "This rests on mock data.").filter(|_| is_mocked)
 }

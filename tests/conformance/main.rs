@@ -14,8 +14,7 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
 
-/// What differs from Terraform's answer, if anything.
-type Verdict = Result<(), String>;
+use reduce::Verdict;
 
 struct Finished {
     code: Option<i32>,

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use crate::reduce::{self, members, outline, same};
-use crate::{Finished, Verdict, copy_tree, entries, judge, name_of, simulate, testdata};
+use crate::reduce::{self, Verdict, members, same};
+use crate::{Finished, copy_tree, entries, judge, name_of, simulate, testdata};
 
 pub const MEASURES: [&str; 6] = ["exact", "text", "says", "from", "unmocked", "settles"];
 const MOCKS: &str = "data.tfmock.hcl";
@@ -64,6 +64,15 @@ impl Trial<'_> {
     fn plan(&self, flags: &[&str]) -> Result<Json, String> {
         self.attempt(flags).map_err(|errors| format!("want a plan, got {errors:?}"))
     }
+}
+
+/// A reduced plan with only these fields of each change, and the actions of outputs.
+fn outline(plan: &Json, fields: &[&str]) -> Json {
+    let kept = |change: &Json| fields.iter().map(|field| (*field, change[field].clone())).collect::<Json>();
+    json!({
+        "changes": members(&plan["changes"]).map(|(address, change)| (address, kept(change))).collect::<Json>(),
+        "outputs": members(&plan["outputs"]).map(|(name, output)| (name, output["actions"].clone())).collect::<Json>(),
+    })
 }
 
 fn measure(name: &str, applies: impl Fn(&Case) -> bool, take: impl Fn(Trial) -> Verdict + Sync) {

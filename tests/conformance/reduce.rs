@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use crate::Verdict;
+/// What differs from Terraform's answer, if anything.
+pub type Verdict = Result<(), String>;
 
 pub fn members(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
     object.as_object().into_iter().flatten()
@@ -70,15 +71,6 @@ pub fn plan(shown: &Json) -> Json {
         "changes": elements(&shown["resource_changes"]).map(change).collect::<Json>(),
         "outputs": members(&shown["output_changes"]).map(|(name, change)| (name, output(change))).collect::<Json>(),
         "checks": elements(&shown["checks"]).map(check).collect::<Json>(),
-    })
-}
-
-/// A reduced plan with only these fields of each change, and the actions of outputs.
-pub fn outline(plan: &Json, fields: &[&str]) -> Json {
-    let kept = |change: &Json| fields.iter().map(|field| (*field, change[field].clone())).collect::<Json>();
-    json!({
-        "changes": members(&plan["changes"]).map(|(address, change)| (address, kept(change))).collect::<Json>(),
-        "outputs": members(&plan["outputs"]).map(|(name, output)| (name, output["actions"].clone())).collect::<Json>(),
     })
 }
 

@@ -3,9 +3,11 @@
 mod apply;
 mod arguments;
 mod assume;
+mod completions;
 mod console;
 mod doc;
 mod editor;
+mod examples;
 mod explain;
 mod flags;
 mod graph;
@@ -43,7 +45,7 @@ use terminal::Terminal;
 ///
 /// Flags take one dash or two.
 #[derive(Parser)]
-#[command(name = "simulate", version, args_override_self = true)]
+#[command(name = "simulate", version, args_override_self = true, after_help = examples::PROGRAM)]
 struct CommandLine {
     /// Work in this folder
     #[arg(long, value_name = "DIR")]
@@ -58,14 +60,19 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     /// Show the changes that Terraform would make
+    #[command(after_help = examples::PLAN)]
     Plan(plan::Arguments),
     /// Explain why a value is unknown, or what happens to an instance
+    #[command(after_help = examples::WHY)]
     Why(why::Arguments),
     /// Draw the resources and their dependencies, coloured by planned action
+    #[command(after_help = examples::GRAPH)]
     Graph(graph::Arguments),
     /// Check the configuration, whatever the variables and the state
+    #[command(after_help = examples::VALIDATE)]
     Validate(validate::Arguments),
     /// Show a saved plan, or the state
+    #[command(after_help = examples::SHOW)]
     Show(show::Arguments),
     /// Evaluate expressions, at a prompt or one to a line of standard input
     Console(console::Arguments),
@@ -76,8 +83,10 @@ enum Command {
     /// Learn the language in short lessons, with exercises and quizzes
     Tutor(tutor::Arguments),
     /// Run the .tftest.hcl and .simtest.hcl files
+    #[command(after_help = examples::TEST)]
     Test(test::Arguments),
     /// Carry out a plan on mock state
+    #[command(after_help = examples::APPLY)]
     Apply(apply::Arguments),
     /// Destroy what is in mock state
     Destroy(apply::DestroyArguments),
@@ -95,6 +104,9 @@ enum Command {
     /// Learn a provider from its binary, or list the providers that simulate knows
     #[command(subcommand)]
     Provider(provider::Command),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(completions::Arguments),
     /// Show the versions of simulate and of the Terraform that it follows
     Version(version::Arguments),
 }
@@ -119,6 +131,7 @@ impl Command {
             Command::Workspace(command) => workspace::run(command, context),
             Command::Init(arguments) => init::run(arguments, context),
             Command::Provider(command) => provider::run(command, context),
+            Command::Completions(arguments) => completions::run(arguments, context),
             Command::Version(arguments) => version::run(arguments, context),
         }
     }

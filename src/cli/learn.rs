@@ -9,6 +9,7 @@ use crate::addr::ProviderSource;
 use crate::diag::Diagnostic;
 use crate::provider::learn::{self, Hints, Lesson};
 use crate::provider::pack;
+use crate::state::{Readers, write_atomically};
 use crate::version::Version;
 
 /// Where standard error is no terminal, progress is a line for this many types.
@@ -68,7 +69,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Outcome {
         rewrite_line("");
     }
     let (bytes, report) = learned.map_err(failed)?;
-    std::fs::write(&file, bytes).map_err(|error| about(&file, error))?;
+    write_atomically(&file, &bytes, Readers::Anyone).map_err(|error| about(&file, error))?;
     context.terminal.line(format_args!("{report}\nWrote {}.", file.display()));
     Ok(ExitCode::SUCCESS)
 }

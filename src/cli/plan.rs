@@ -14,7 +14,7 @@ use crate::diag::Diagnostic;
 use crate::host::Host;
 use crate::plan::{Plan, SavedPlan};
 use crate::render;
-use crate::state::{State, is_mock_state_path, write_atomically};
+use crate::state::{Readers, State, is_mock_state_path, write_atomically};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -144,7 +144,7 @@ fn write_generated(noun: &str, blocks: Option<String>, path: &Path, context: &Co
         )
         .into());
     }
-    write_atomically(path, blocks.as_bytes())
+    write_atomically(path, blocks.as_bytes(), Readers::Anyone)
         .map_err(|error| Diagnostic::error(format!("Failed to write {noun}s"), format!("{name}: {error}.")))?;
     context.terminal.say("log", &format!("\nWrote the {noun}s to: {name}"), json!({}));
     Ok(())
@@ -175,5 +175,5 @@ fn save(plan: &Plan, mut request: Request, opened: &Opened, path: &Path) -> Outc
     };
     let recipe = serde_json::to_value(Recipe { request, lineage, serial, timestamp: plan.timestamp });
     let saved = SavedPlan::new(plan, recipe.map_err(|error| failed(&error))?);
-    Ok(write_atomically(path, &saved.to_bytes()).map_err(|error| failed(&error))?)
+    Ok(write_atomically(path, &saved.to_bytes(), Readers::Owner).map_err(|error| failed(&error))?)
 }

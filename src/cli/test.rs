@@ -14,6 +14,7 @@ use crate::host::Host;
 use crate::plan::Guess;
 use crate::render::testing::{self as report, Summary};
 use crate::render::{self, Style};
+use crate::state::{Readers, write_atomically};
 use crate::testing::{Coverage, FileResult, Modules, Options, Snapshot, Status, Suite};
 
 #[derive(clap::Args)]
@@ -182,6 +183,9 @@ fn finish(file: FileResult, is_json: bool, style: Style, now: i64) -> Finished {
 }
 
 fn write(path: &Path, text: &str) -> Outcome<()> {
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, text));
+    let written = path
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| write_atomically(path, text.as_bytes(), Readers::Anyone));
     written.map_err(|error| Diagnostic::error("Failed to write file", format!("{}: {error}.", path.display())).into())
 }

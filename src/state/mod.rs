@@ -20,7 +20,7 @@ use simulate_value::{Path, Str, Value};
 #[cfg(feature = "cli")]
 pub use self::{
     prior::{Prior, StateOrigin},
-    store::{MockStore, is_mock_state_path, write_atomically},
+    store::{MockStore, Readers, is_mock_state_path, write_atomically},
     workspace::Workspace,
 };
 use crate::addr::{InstanceAddress, ProviderSource};

@@ -120,18 +120,33 @@ fn create_directory(directory: &Path) -> io::Result<()> {
     if ignore_file.exists() { Ok(()) } else { replace_file(&ignore_file, b"*\n", false) }
 }
 
+#[derive(Clone, Copy)]
+pub enum Readers {
+    /// For plans and state, which hold secrets.
+    Owner,
+    /// As for any new file.
+    Anyone,
+}
+
 /// Leaves the old contents of `path` or the new, whatever happens. A device or a pipe is simply written to.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write_atomically(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> {
     match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() => replace_file(&path.canonicalize()?, bytes, false),
+        Ok(metadata) if metadata.is_file() => replace_for(readers, &path.canonicalize()?, bytes, false),
         Ok(_) => fs::write(path, bytes),
-        Err(_) => replace_file(path, bytes, false),
+        Err(_) => replace_for(readers, path, bytes, false),
     }
 }
 
-/// Only its owner can read the new file, since plans and state hold secrets.
 pub(super) fn replace_file(path: &Path, bytes: &[u8], must_survive_power_loss: bool) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    replace_for(Readers::Owner, path, bytes, must_survive_power_loss)
+}
+
+fn replace_for(readers: Readers, path: &Path, bytes: &[u8], must_survive_power_loss: bool) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = match readers {
+        Readers::Owner => tempfile::NamedTempFile::new_in(folder)?,
+        Readers::Anyone => tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?,
+    };
     file.as_file_mut().write_all(bytes)?;
     if must_survive_power_loss {
         file.as_file().sync_all()?;

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use crate::diag::Diagnostic;
 use crate::host::Host;
-use crate::state::write_atomically;
+use crate::state::{Readers, write_atomically};
 use crate::teach::Progress;
 
 pub struct Store {
@@ -45,7 +45,7 @@ impl Store {
         let path = std::path::absolute(&self.path);
         let written = path.and_then(|path| {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            write_atomically(&path, progress.to_json().as_bytes())
+            write_atomically(&path, progress.to_json().as_bytes(), Readers::Owner)
         });
         written
             .map_err(|error| Diagnostic::error("Failed to save progress", format!("{}: {error}.", self.path.display())))

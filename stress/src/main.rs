@@ -3,7 +3,9 @@
 mod compare;
 mod dice;
 mod expression;
+mod fuzz;
 mod grammar;
+mod laws;
 mod module;
 mod program;
 
@@ -17,6 +19,10 @@ use clap::Parser;
 enum Command {
     /// Put generated cases to Terraform and to simulate, and list those whose answers differ
     Compare(compare::Arguments),
+    /// Check what must hold of all expressions and modules
+    Laws(laws::Arguments),
+    /// Look for input that makes simulate panic, hang or crash
+    Fuzz(fuzz::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -26,6 +32,8 @@ fn main() -> ExitCode {
     let (command, output) = (Command::parse(), Path::new("target/stress"));
     let outcome = fs::create_dir_all(output).and_then(|()| match command {
         Command::Compare(arguments) => compare::run(arguments, output),
+        Command::Laws(arguments) => Ok(laws::run(&arguments)),
+        Command::Fuzz(arguments) => fuzz::run(&arguments, output),
     });
     match outcome {
         Ok(true) => ExitCode::SUCCESS,

@@ -111,7 +111,8 @@ impl Block {
         match self.called {
             Some(_) => format!("module \"{name}\" {{\nsource = \"./{name}\"\n{expansion}\n{body}\n}}"),
             None => {
-                let lifecycle = format!("lifecycle {{\n{}\n}}", lines[3..].join("\n")).replace("lifecycle {\n\n\n\n\n}", "");
+                let lifecycle =
+                    format!("lifecycle {{\n{}\n}}", lines[3..].join("\n")).replace("lifecycle {\n\n\n\n\n}", "");
                 format!("resource \"terraform_data\" \"{name}\" {{\n{expansion}\n{body}\n{lifecycle}\n}}")
             }
         }

@@ -1,10 +1,13 @@
-//! Running Terraform or simulate in a scratch folder.
+//! Running Terraform or simulate on a set of files.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::rc::Rc;
+
+use simulate::{Diagnostic, LoadOptions, MemoryHost, Project};
 
 /// When this is set in its environment, the stress program is simulate, so there is no second binary to build first.
 pub const BE_SIMULATE: &str = "STRESS_IS_SIMULATE";
@@ -31,18 +34,26 @@ impl Program {
         command.env("HOME", folder).envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         match self {
             // It gets a network of its own, with nothing in it.
-            Program::Terraform(path) => {
-                command.args(["unshare", "-rn"]).arg(path).env("CHECKPOINT_DISABLE", "1").env("GOGC", "800")
-            }
+            Program::Terraform(path) => command
+                .args(["unshare", "-rn"])
+                .arg(path)
+                .env("CHECKPOINT_DISABLE", "1")
+                .envs([("GOGC", "400"), ("GOMAXPROCS", "1")]),
             Program::Simulate(path) => command.arg(path).env(BE_SIMULATE, "1"),
         };
-        let mut child = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child =
+            command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         // It may end without reading.
         drop(child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes())));
         let output = child.wait_with_output()?;
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         Ok(Finished { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) })
     }
+}
+
+pub fn load(files: &Files) -> Result<Project, Vec<Diagnostic>> {
+    let host = files.iter().fold(MemoryHost::default(), |host, (path, contents)| host.with_file(path, &**contents));
+    Project::load(Rc::new(host), &LoadOptions::default())
 }
 
 pub fn write_files(folder: &Path, files: &Files) -> io::Result<()> {

@@ -75,7 +75,9 @@ pub fn run(arguments: Arguments, output: &Path) -> io::Result<bool> {
             }
         }
     }
-    println!("{differing} of {count} differ. Terraform refused {refused}, and crashed on {crashed}, which are not judged.");
+    println!(
+        "{differing} of {count} differ. Terraform refused {refused}, and crashed on {crashed}, which are not judged."
+    );
     Ok(differing == 0)
 }
 

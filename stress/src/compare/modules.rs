@@ -19,12 +19,14 @@ pub fn case(seed: u64, number: usize) -> Case {
     case.before = files(&name, &module);
     (0..1 + dice.below(4)).for_each(|_| module.edit(dice));
     case.files = files(&name, &module);
-    let within = |address: Option<String>| format!("module.{name}{}", address.map_or(String::new(), |rest| format!(".{rest}")));
+    let within =
+        |address: Option<String>| format!("module.{name}{}", address.map_or(String::new(), |rest| format!(".{rest}")));
     match number / BATCH % 10 {
         4 => case.flags.push("-destroy".into()),
         9 => case.flags.push(format!("-target={}", within(module.some_address(dice, false)))),
         _ if dice.percent(15) => {
-            case.flags.extend(module.some_address(dice, true).map(|address| format!("-replace={}", within(Some(address)))));
+            case.flags
+                .extend(module.some_address(dice, true).map(|address| format!("-replace={}", within(Some(address)))));
         }
         _ => {}
     }

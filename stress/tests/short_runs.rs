@@ -1,0 +1,25 @@
+//! A short seeded run of each check that needs no Terraform.
+
+use std::process::Command;
+
+fn passes(arguments: &[&str]) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_simulate-stress"));
+    let output = command.args(arguments).current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+}
+
+#[test]
+fn laws_hold() {
+    passes(&["laws", "100"]);
+}
+
+#[test]
+fn fuzzing_the_library_finds_no_fault() {
+    passes(&["fuzz", "100", "native", "json", "expressions", "texts", "addresses", "state", "packs"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn fuzzing_the_program_finds_no_fault() {
+    passes(&["fuzz", "20", "saved-plans", "commands"]);
+}

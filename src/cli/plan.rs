@@ -110,7 +110,11 @@ pub fn run(arguments: Arguments, context: &Context) -> Outcome {
     if let Some(path) = &arguments.out {
         save(&plan, request, &opened, path)?;
         if !is_sarif {
-            context.terminal.say("log", &format!("\nSaved the plan to: {}", path.display()), json!({}));
+            context.terminal.say(
+                "log",
+                &format!("\nSaved the plan to: {}", render::visible(&path.to_string_lossy())),
+                json!({}),
+            );
         }
     }
     if arguments.assume_apply && !assume::apply_and_report(&opened.project, &plan, context) {

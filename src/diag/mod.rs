@@ -134,7 +134,10 @@ pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 /// ` Did you mean "x"?` if one of `names` is close to `given`, and otherwise nothing.
 pub fn did_you_mean<S: AsRef<str>>(given: &str, names: impl IntoIterator<Item = S>) -> String {
     let furthest = (given.len() / 3).clamp(1, 3);
-    let close = names.into_iter().filter(|name| name.as_ref().len().abs_diff(given.len()) <= furthest);
+    // Many mistakes among many names would otherwise cost their product.
+    const MOST_COMPARED: usize = 2000;
+    let close =
+        names.into_iter().take(MOST_COMPARED).filter(|name| name.as_ref().len().abs_diff(given.len()) <= furthest);
     let scored = close.map(|name| (strsim::osa_distance(given, name.as_ref()), name.as_ref().to_string()));
     match scored.min() {
         Some((distance, name)) if (1..=furthest).contains(&distance) => format!(" Did you mean {name:?}?"),

@@ -25,24 +25,30 @@ fn subject<'a>(whole: &'a Span, step: &Step) -> &'a str {
 
 impl Evaluator<'_> {
     /// `whole` is the span of the expression that the steps end.
-    pub(super) fn steps(&mut self, mut value: Value, steps: &[Step], whole: &Span) -> Value {
-        let before = self.diagnostics.len();
+    pub(super) fn steps(&mut self, value: Value, steps: &[Step], whole: &Span) -> Value {
+        self.steps_since(self.diagnostics.len(), value, steps, whole)
+    }
+
+    /// Diagnostics from position `before` are those of `value`. As in Terraform, steps go on with what is left of it.
+    pub(super) fn steps_since(&mut self, before: usize, mut value: Value, steps: &[Step], whole: &Span) -> Value {
         for step in steps {
+            let is_splat = matches!(step.access, Access::Splat(_));
+            if self.failed_since(before) && (is_splat || (value.is_untyped() && step.is_static())) {
+                value = Value::dynamic();
+                continue;
+            }
             self.note(|| Event::Step(step, &value));
             let (mut member, key) = match &step.access {
                 Access::Attribute(name) => (self.attribute(&value, name, step, whole), None),
-                Access::Index(key) => match self.checked(key) {
-                    Some(key) => (self.index(&value, &key, step, whole), Some(key)),
-                    None => (Value::dynamic(), None),
-                },
+                Access::Index(key) => {
+                    let key = self.value(key);
+                    (self.index(&value, &key, step, whole), Some(key))
+                }
                 Access::Splat(each) => (self.splat(&value, each, step, whole), None),
             };
             if !value.is_known() {
                 let key = key.or_else(|| step.attribute().cloned().map(Value::from)).unwrap_or_else(Value::dynamic);
                 member = self.made(member, || Making::Member { container: value.clone(), key });
-            }
-            if self.failed_since(before) {
-                return member;
             }
             value = member.with_marks(value.marks());
         }
@@ -137,9 +143,16 @@ impl Evaluator<'_> {
         let mut results = Vec::with_capacity(source.elements().len());
         for element in source.elements() {
             results.push(self.steps(element.clone(), each, whole));
-            if self.failed_since(before) {
-                return Value::dynamic();
+            if self.diagnostics.len() - before >= if self.is_tentative { 1 } else { super::MOST_LOOP_ERRORS } {
+                break;
             }
+        }
+        if self.failed_since(before) {
+            let (reported, tracer) = (self.diagnostics.len(), self.tracer.take());
+            let ty = self.splat_unknown(source, each, whole).ty();
+            self.diagnostics.truncate(reported);
+            self.tracer = tracer;
+            return Value::unknown(ty);
         }
         let mut types = results.iter().filter(|result| !result.is_untyped()).map(Value::ty);
         let mut is_uniform = || types.next().is_none_or(|first| types.all(|ty| ty == first));

@@ -35,13 +35,22 @@ impl<'a> Evaluator<'a> {
         } else {
             let before = self.diagnostics.len();
             let arguments: Vec<Value> = written.iter().map(|argument| self.value(argument)).chain(expanded).collect();
-            if self.failed_since(before) {
-                return Value::dynamic();
-            }
-            (function.call(&arguments, &context), arguments)
+            let result =
+                if self.failed_since(before) { Err(CallError::Reported) } else { function.call(&arguments, &context) };
+            // Terraform names every argument of the wrong type, whatever else is amiss.
+            let mut errors = match result {
+                Err(CallError::Reported | CallError::Argument { .. }) => function.mistyped(&arguments),
+                _ => Vec::new(),
+            };
+            let last = errors.pop();
+            self.diagnostics
+                .extend(errors.into_iter().filter_map(|error| call_diagnostic(error, function, call, span)));
+            (last.map_or(result, Err), arguments)
         };
         match result {
             Ok(result) => {
+                let new_values = result.weight().saturating_sub(inputs.iter().map(Value::weight).sum());
+                self.spend(result.as_str().map_or(new_values, |text| text.len() / super::BYTES_IN_A_STEP), span);
                 let result = self.caused(result, || match inputs.iter().all(Value::is_wholly_known) {
                     true => Cause::Impure { span: span.clone(), function: call.name.clone() },
                     false => Cause::Derived { span: span.clone(), inputs: inputs.clone() },

@@ -6,12 +6,9 @@ use simulate_value::{Kind, Marks, Step, Str, Type, Value};
 
 use super::template::brief;
 use super::{Evaluator, Event};
-use crate::diag::{Diagnostic, Span};
+use crate::diag::Span;
 use crate::origin::Cause;
 use crate::syntax::{Expr, For};
-
-/// The most iterations of all the `for` expressions in one block or expression.
-const MOST_ITERATIONS: usize = 5_000_000;
 
 /// The keys and values that iterating over a collection gives. A set's elements are their own keys.
 pub fn iterate(collection: &Value) -> impl Iterator<Item = (Value, &Value)> {
@@ -86,20 +83,20 @@ impl Evaluator<'_> {
             let detail = format!("This is {}, and a for expression needs a collection.", brief(&collection));
             return self.error(&each.collection.span, "Iteration over non-iterable value", detail);
         }
-        let Some(filter_marks) = self.try_filter(each) else { return Value::dynamic() };
+        let Some(filter_marks) = self.try_filter(each).filter(|_| self.spend(2, span)) else { return Value::dynamic() };
         if !collection.is_known() {
             return unknown(self).with_marks(filter_marks);
-        }
-        self.iterations += collection.length_range().1.unwrap_or_default();
-        if self.iterations > MOST_ITERATIONS {
-            return self
-                .report(Diagnostic::unsupported(format!("This takes over {MOST_ITERATIONS} iterations.")).at(span));
         }
         let mut results = Results { marks: collection.marks(), ..Results::default() };
         let before = self.diagnostics.len();
         for (key, value) in iterate(&collection) {
             self.with_item(each, key, value.clone(), |evaluator| evaluator.iteration(each, &mut results));
-            if results.weight > super::HEAVIEST_VALUE || !self.refusals.is_empty() {
+            let has_said_enough = self.diagnostics.len() - before >= super::MOST_LOOP_ERRORS;
+            if !self.spend(2, span)
+                || results.weight > super::HEAVIEST_VALUE
+                || has_said_enough
+                || !self.refusals.is_empty()
+            {
                 break;
             }
         }
@@ -193,7 +190,11 @@ impl Evaluator<'_> {
             return results.elements.push(value);
         };
         let key = self.value(key_expr);
-        let key = self.unless(results.is_unknown, |it| it.string_key(&key, key_expr, INVALID_KEY, INVALID_KEY));
+        // Nor does it check the type of an unknown key.
+        let key = match key.is_known() {
+            true => self.unless(results.is_unknown, |it| it.string_key(&key, key_expr, INVALID_KEY, INVALID_KEY)),
+            false => key,
+        };
         results.marks |= key.marks();
         results.outline.push((key.clone(), None));
         let Some(name) = key.as_shared_str() else { return results.is_unknown = true };

@@ -29,6 +29,11 @@ use crate::syntax::{Expr, ExprKind, Reference, Step};
 const DEEPEST_VALUE: usize = 1000;
 /// The most values in one value, counting shared ones each time.
 const HEAVIEST_VALUE: usize = 20_000_000;
+/// The most work in one block or expression. A step is an operation, a new value, or 16 bytes of new text.
+const MOST_STEPS: usize = 10_000_000;
+const BYTES_IN_A_STEP: usize = 16;
+/// A loop gives up after this many errors.
+const MOST_LOOP_ERRORS: usize = 1000;
 
 /// What the names in an expression mean.
 pub trait Scope {
@@ -94,8 +99,7 @@ pub struct Evaluator<'a> {
     refusals: Vec<Diagnostic>,
     /// Whether errors are likely to be swallowed, so that a costly hint would be wasted.
     is_tentative: bool,
-    /// Of all `for` expressions so far.
-    iterations: usize,
+    steps_taken: usize,
     /// Whether this is a branch that is evaluated only for its type.
     is_untaken: bool,
 }
@@ -112,7 +116,7 @@ impl<'a> Evaluator<'a> {
             refusals,
             is_tentative: false,
             is_untaken: false,
-            iterations: 0,
+            steps_taken: 0,
         }
     }
 
@@ -139,6 +143,23 @@ impl<'a> Evaluator<'a> {
         let result = work(self);
         self.bindings.pop();
         result
+    }
+
+    /// Whether so many more blocks may be generated. If not, there is an error.
+    pub fn may_generate(&mut self, blocks: usize, span: &Span) -> bool {
+        const STEPS_IN_A_BLOCK: usize = 100;
+        let is_allowed = self.spend(blocks.saturating_mul(STEPS_IN_A_BLOCK), span);
+        self.diagnostics.append(&mut self.refusals);
+        is_allowed
+    }
+
+    /// Whether the work so far is within the limit.
+    fn spend(&mut self, steps: usize, span: &Span) -> bool {
+        self.steps_taken = self.steps_taken.saturating_add(steps);
+        if self.steps_taken > MOST_STEPS && self.refusals.is_empty() {
+            self.report(Diagnostic::unsupported(format!("This takes over {MOST_STEPS} steps to evaluate.")).at(span));
+        }
+        self.steps_taken <= MOST_STEPS
     }
 
     fn value(&mut self, expr: &Expr) -> Value {
@@ -168,13 +189,15 @@ impl<'a> Evaluator<'a> {
 
     fn compound(&mut self, expr: &Expr) -> Value {
         let span = &expr.span;
+        self.steps_taken = self.steps_taken.saturating_add(1);
         let value = match &*expr.kind {
             ExprKind::Literal(value) => value.clone(),
             ExprKind::Reference(reference) => self.reference(reference, span),
-            ExprKind::Access(source, steps) => match self.checked(source) {
-                Some(source) => self.steps(source, steps, span),
-                None => Value::dynamic(),
-            },
+            ExprKind::Access(source, steps) => {
+                let before = self.diagnostics.len();
+                let source = self.value(source);
+                self.steps_since(before, source, steps, span)
+            }
             ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) => self.value(inner),
             ExprKind::Tuple(elements) => Value::tuple(elements.iter().map(|element| self.value(element))),
             ExprKind::Object(entries) => self.object(entries, span),

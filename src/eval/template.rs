@@ -9,7 +9,7 @@ use crate::syntax::Expr;
 
 /// Terraform remembers no more of how an unknown string starts.
 const LONGEST_PREFIX: usize = 128;
-const LONGEST_STRING: usize = 64 << 20;
+const LONGEST_STRING: usize = 32 << 20;
 
 /// A value for a message: itself if it is short, and otherwise its type and its start.
 pub fn brief(value: &Value) -> String {
@@ -55,7 +55,9 @@ impl Evaluator<'_> {
     }
 
     fn concatenate(&mut self, parts: Vec<Value>, span: &Span, keeps_prefix: bool) -> Value {
-        if parts.iter().filter_map(Value::as_str).map(str::len).sum::<usize>() > LONGEST_STRING {
+        let length: usize = parts.iter().filter_map(Value::as_str).map(str::len).sum();
+        self.spend(length / super::BYTES_IN_A_STEP, span);
+        if length > LONGEST_STRING {
             return self.report(
                 Diagnostic::unsupported(format!("This string is over {} MB long.", LONGEST_STRING >> 20)).at(span),
             );

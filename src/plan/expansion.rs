@@ -4,16 +4,16 @@ use simulate_value::{Kind, Marks, Type, Value, convert};
 
 use super::GuessKind;
 use super::scope::{ModuleScope, Repetition, ScopeId, Slot};
-use super::walk::{Purpose, UnknownExpansion, Visited, Walk};
+use super::walk::{Failed, Purpose, UnknownExpansion, Visited, Walk};
 use crate::addr::Key;
 use crate::config::Repeat;
 use crate::diag::Diagnostic;
 use crate::eval::{brief, iterate};
-use crate::graph::NodeId;
+use crate::graph::{Item, NodeId};
 use crate::syntax::Expr;
 
-/// The most instances of one block in one module instance, and the most module instances in all.
-const MOST_INSTANCES: usize = 1_000_000;
+/// The most resource instances in all, and the most module instances.
+const MOST_INSTANCES: usize = 250_000;
 
 const INVALID_SET: &str = "Invalid for_each set argument";
 
@@ -48,6 +48,26 @@ pub fn gather<'a>(repeat: &Repeat, instances: impl Iterator<Item = (&'a Repetiti
 
 impl Walk {
     pub(super) fn expand(&self, node: NodeId, scope: ScopeId, repeat: &Repeat) -> Visited<Expansion> {
+        let is_call = matches!(self.graph().node(node).item, Item::Call(_));
+        let (count, kind) = if is_call { (&self.module_count, "module") } else { (&self.resource_count, "resource") };
+        if count.get() > MOST_INSTANCES {
+            return Err(Failed);
+        }
+        let expansion = self.repetitions(node, scope, repeat)?;
+        if let Expansion::Known(repetitions) = &expansion {
+            count.update(|count| count + repetitions.len());
+        }
+        if count.get() > MOST_INSTANCES {
+            let (name, span) = self.graph().declaration(node);
+            let detail = format!("With those of {name}, there are over {MOST_INSTANCES} {kind} instances.");
+            let mut error = Diagnostic::unsupported(detail);
+            error.span = span.cloned();
+            return self.fail(error);
+        }
+        Ok(expansion)
+    }
+
+    fn repetitions(&self, node: NodeId, scope: ScopeId, repeat: &Repeat) -> Visited<Expansion> {
         let Some((keyword, expr)) = repeat.argument() else { return Ok(Expansion::Known(vec![Repetition::SINGLE])) };
         let value = self.evaluate(self.site(scope), expr)?;
         let (expanded, index_type) =
@@ -125,11 +145,6 @@ impl Walk {
             return Ok(Slot::UnjudgedCall(self.leave_out(GuessKind::MissingModule, name, &call.span, Type::Dynamic)));
         }
         let first = self.scopes.len();
-        if first + repetitions.len() > MOST_INSTANCES {
-            return self.fail(
-                Diagnostic::unsupported(format!("There are over {MOST_INSTANCES} module instances.")).at(&call.span),
-            );
-        }
         for repetition in repetitions {
             let address = self.scopes[scope].address.child(call.name.clone(), repetition.key.clone());
             self.scopes.push(ModuleScope::new(address, (child, program.graph.module(child)), Some(scope), repetition));

@@ -174,22 +174,34 @@ impl Walk {
     /// cannot be if the replacement destroys first.
     pub(super) fn check_destroy_order(&self) {
         let findings = self.findings.borrow();
-        let replaced = findings.changes.iter().filter(|change| change.action == Action::DeleteThenCreate);
-        let replaced: FxHashSet<String> = replaced.map(|change| change.address.block()).collect();
-        let cycle = findings.changes.iter().filter(|change| change.action == Action::Delete).find_map(|change| {
-            let object = self.request.prior.current(&change.address).filter(|object| object.create_before_destroy)?;
-            Some((&change.address, object.dependencies.iter().find(|block| replaced.contains(*block))?))
-        });
-        if let Some((gone, needed)) = cycle {
+        let blocks = |action: Action| -> FxHashSet<String> {
+            findings
+                .changes
+                .iter()
+                .filter(|change| change.action == action)
+                .map(|change| change.address.block())
+                .collect()
+        };
+        let (replaced, forgotten) = (blocks(Action::DeleteThenCreate), blocks(Action::Forget));
+        let cycle = findings.changes.iter().find_map(|change| {
+            let (gone, is_replaced) = (&change.address, change.action == Action::CreateThenDelete);
+            let object = (is_replaced || change.action == Action::Delete).then(|| self.request.prior.current(gone))??;
+            let needs = |blocks: &FxHashSet<String>| object.dependencies.iter().find(|block| blocks.contains(*block));
+            if let Some(needed) = needs(&replaced).filter(|_| is_replaced || object.create_before_destroy) {
+                let detail = format!(
+                    "{gone} has create_before_destroy, so it goes only after the new {needed} exists. But the old {needed} \
+                     is destroyed first, and {gone} depends on it. Change {gone} in an apply of its own, or give {needed} create_before_destroy."
+                );
+                return Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed} (destroy), {needed}"), detail));
+            }
+            let needed = needs(&forgotten).filter(|_| is_replaced)?;
             let detail = format!(
-                "State has {gone} as create_before_destroy, so it goes only after the new {needed} exists. But the old {needed} \
-                 is destroyed first, and {gone} depends on it. Remove {gone} in an apply of its own, or give {needed} create_before_destroy."
+                "{gone} is replaced with create_before_destroy, and in state it depends on {needed}, which a removed block \
+                 forgets. Terraform finds no order for the two. Forget {needed} in an apply of its own."
             );
-            let _ = self.fail::<()>(Diagnostic::error(
-                format!("Cycle: {gone} (destroy), {needed} (destroy), {needed}"),
-                detail,
-            ));
-        }
+            Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed} (forget), {gone}"), detail))
+        });
+        let _ = self.report_all(cycle);
     }
 
     /// With targets, a destroy takes what depends on them instead of what they depend on.

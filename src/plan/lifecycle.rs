@@ -45,17 +45,18 @@ fn without_computed(schema: &Block, object: &Value) -> Value {
 /// `None` if the path leads nowhere in either value, which Terraform takes as nothing to ignore.
 fn restore(steps: &[syntax::Step], prior: &Value, value: &Value) -> Option<Value> {
     let Some((first, rest)) = steps.split_first() else { return Some(prior.clone()) };
-    let step = match (first.attribute(), first.literal_key(), value.kind()) {
-        (_, Some(key), _) if rest.is_empty() && key.as_str().is_some() => {
-            return restore_key(key.as_shared_str()?, prior, value);
-        }
+    if let Some(key) = first.literal_key().and_then(Value::as_shared_str).filter(|_| rest.is_empty()) {
+        return restore_key(key, prior, value);
+    }
+    let step_into = |value: &Value| match (first.attribute(), first.literal_key(), value.kind()) {
         // A dot does not reach into a map here.
-        (Some(name), _, Kind::Object(_)) => Step::Attribute(name.clone()),
-        (_, Some(key), Kind::Map(_)) => Step::Key(key.as_shared_str()?.clone()),
-        (_, Some(key), Kind::List(_) | Kind::Tuple(_)) => Step::Index(key.as_i64()?.try_into().ok()?),
-        _ => return None,
+        (Some(name), _, Kind::Object(_)) => Some(Step::Attribute(name.clone())),
+        (_, Some(key), Kind::Map(_)) => Some(Step::Key(key.as_shared_str()?.clone())),
+        (_, Some(key), Kind::List(_) | Kind::Tuple(_)) => Some(Step::Index(key.as_i64()?.try_into().ok()?)),
+        _ => None,
     };
-    let restored = restore(rest, prior.member(&step)?, value.member(&step)?)?;
+    let step = step_into(prior).and(step_into(value))?;
+    let restored = restore(rest, &prior.member(&step)?.clone().with_marks(prior.marks()), value.member(&step)?)?;
     Some(value.update_at(&[step], &|_| restored.clone()))
 }
 

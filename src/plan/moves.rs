@@ -139,6 +139,10 @@ fn in_order(mut moves: Vec<Move>) -> Result<Vec<Move>, Diagnostic> {
     Ok(ranked.into_iter().map(|(_, statement)| statement).collect())
 }
 
+pub fn cycle_in(moves: &[Move]) -> Option<Diagnostic> {
+    in_order(moves.to_vec()).err()
+}
+
 /// A resource that gains `count` keeps its object as `[0]`, and the reverse, unless a `moved` block names it.
 fn implied(config: &Config, state: &State, written: &[Move]) -> Vec<Move> {
     let (mut moves, mut seen) = (Vec::new(), FxHashSet::default());
@@ -178,9 +182,8 @@ pub fn apply_moves(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> FxHashMap<InstanceAddress, InstanceAddress> {
     let (mut moved_from, mut tried) = (FxHashMap::default(), FxHashSet::default());
-    let moves = in_order([written, &implied(config, state, written)].concat())
-        .map_err(|error| diagnostics.push(error))
-        .unwrap_or_default();
+    // With a cycle, nothing moves.
+    let moves = in_order([written, &implied(config, state, written)].concat()).unwrap_or_default();
     // A move of a module can bring objects within reach of a move inside it, so go round until nothing moves.
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {

@@ -140,9 +140,19 @@ impl Walk {
             return self.fail(Diagnostic::error("Output refers to sensitive values", detail).at(&output.span));
         }
         if scope == 0 && !output.ephemeral {
+            self.refuse_infinity(&value, || "Failed to serialize output value in state".into(), &expr.span)?;
             self.record_output(output, &value);
         }
         Ok(value)
+    }
+
+    /// State is JSON, which has no infinite number.
+    pub(super) fn refuse_infinity(&self, value: &Value, summary: impl Fn() -> String, span: &Span) -> Visited {
+        if !value.has_infinity() || !matches!(self.purpose, Purpose::Plan | Purpose::Apply) {
+            return Ok(());
+        }
+        let detail = "This holds an infinite number, as from a division by zero, and state cannot store one.";
+        self.fail(Diagnostic::error(summary(), detail).at(span))
     }
 
     fn record_output(&self, output: &Output, value: &Value) {

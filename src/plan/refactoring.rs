@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::moves::Move;
+use super::moves::{Move, cycle_in};
 use super::scope::{ScopeId, Slot};
 use super::walk::Walk;
 use crate::addr::Key;
 use crate::config::{Address, Config};
 use crate::diag::Diagnostic;
 use crate::graph::Item;
+
+const AMBIGUOUS: &str = "Ambiguous move statements";
 
 pub fn check_removed(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for (id, placed) in config.modules.iter().enumerate() {
@@ -31,37 +33,32 @@ pub fn check_removed(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
 
 impl Walk {
     /// After the walk, when the instances are known.
-    pub(super) fn check_moves(&self, moves: &[Move]) {
-        let (mut destinations, mut sources) = (FxHashMap::default(), FxHashMap::default());
+    pub(super) fn move_errors(&self, moves: &[Move]) -> Vec<Diagnostic> {
+        let (mut destinations, mut sources, mut errors) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
         for (statement, span) in moves.iter().filter_map(|statement| Some((statement, statement.span.as_ref()?))) {
+            let mut refuse = |summary, detail: String| errors.push(Diagnostic::error(summary, detail).at(span));
             for scope in self.scopes_by_module[statement.module].iter().copied() {
                 let whole = |end: &Address| (self.scopes[scope].address.qualify(end), statement.is_of_instance());
                 let (from, to) = (whole(&statement.from), whole(&statement.to));
-                let other_destination = destinations.entry(from.clone()).or_insert((to.clone(), span)).clone();
-                let other_source = sources.entry(to.clone()).or_insert((from.clone(), span)).clone();
-                let (summary, detail) = if from == to {
-                    ("Redundant move statement", "from and to are the same.".to_string())
-                } else if self.declares(scope, &statement.from, statement.is_of_instance()) {
-                    (
-                        "Moved object still exists",
-                        format!("This moves {} away, but the configuration still declares it.", from.0),
-                    )
-                } else if other_destination.0 != to {
-                    (
-                        "Ambiguous move statements",
-                        format!("The block at {} moves {} somewhere else.", other_destination.1, from.0),
-                    )
-                } else if other_source.0 != from {
-                    (
-                        "Ambiguous move statements",
-                        format!("The block at {} moves something else to {}.", other_source.1, to.0),
-                    )
-                } else {
+                if from == to {
+                    refuse("Redundant move statement", "from and to are the same.".into());
                     continue;
-                };
-                let _ = self.fail::<()>(Diagnostic::error(summary, detail).at(span));
+                }
+                if self.declares(scope, &statement.from, statement.is_of_instance()) {
+                    let detail = format!("This moves {} away, but the configuration still declares it.", from.0);
+                    refuse("Moved object still exists", detail);
+                }
+                let (destination, other) = destinations.entry(from.clone()).or_insert((to.clone(), span));
+                if *destination != to {
+                    refuse(AMBIGUOUS, format!("The block at {other} moves {} somewhere else.", from.0));
+                }
+                let (source, other) = sources.entry(to.clone()).or_insert((from.clone(), span));
+                if *source != from {
+                    refuse(AMBIGUOUS, format!("The block at {other} moves something else to {}.", to.0));
+                }
             }
         }
+        if errors.is_empty() { cycle_in(moves).into_iter().collect() } else { errors }
     }
 
     fn declares(&self, scope: ScopeId, address: &Address, is_instance: bool) -> bool {

@@ -188,6 +188,15 @@ impl Instance<'_> {
         }
         walk.check_conditions(self.node, self.site, Subject::Precondition, &lifecycle.preconditions)?;
         let config = self.configuration()?;
+        if self.resource.name.mode == Mode::Managed {
+            let summary = || {
+                format!(
+                    "failed to encode {} in state: failed to serialize value: cannot serialize infinity as JSON",
+                    self.address
+                )
+            };
+            walk.refuse_infinity(&config, summary, &self.resource.span)?;
+        }
         let value = match (walk.purpose, self.resource.name.mode) {
             (Purpose::Validate, Mode::Ephemeral) => self.unknown_object().with_marks(Marks::EPHEMERAL),
             (Purpose::Validate, _) => self.unknown_object(),

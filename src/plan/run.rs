@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use simulate_value::{Marks, Value};
 
-use super::moves::{Move, apply_moves};
+use super::moves::{Move, apply_moves, cycle_in};
 use super::refactoring::check_removed;
 use super::walk::{Purpose, Request, Status, Walk, tidy};
 use super::{Action, OutputChange, Plan, Program, Watcher};
@@ -73,11 +73,15 @@ pub(super) fn planning_walk(
     *walk.diagnostics.get_mut() = diagnostics;
     if may_start && options.destroy {
         walk.plan_destroy();
+        walk.diagnostics.get_mut().extend(cycle_in(&moves));
     } else if may_start {
         walk.run();
-        if !has_errors(walk.diagnostics.get_mut()) {
+        let move_errors = walk.move_errors(&moves);
+        if !move_errors.is_empty() {
+            // They may well be the cause of any other error, so Terraform reports them alone.
+            *walk.diagnostics.get_mut() = move_errors;
+        } else if !has_errors(walk.diagnostics.get_mut()) {
             walk.check_imports();
-            walk.check_moves(&moves);
             walk.check_destroy_order();
         }
     }

@@ -33,6 +33,14 @@ fn limits_are_refused_even_inside_try() {
         format!("locals {{\n l0 = 1\n{}}}", chain("try([#, #], 1)")),
         "module \"again\" { source = \"./\" }".into(),
         "resource \"terraform_data\" \"a\" { count = 1e9 }".into(),
+        format!("resource \"unknown_a\" \"a\" {{\n{}{}", "b {\n".repeat(300), "}\n".repeat(301)),
+        "locals {\n a = [for i in range(1000) : try(format(\"%9000000s\", i), 1) == 1]\n}".into(),
+        "locals {\n a = try(format(\"%.9000000f\", 1), 1)\n}".into(),
+        format!(
+            "resource \"unknown_a\" \"a\" {{\n{}{}",
+            "dynamic \"b\" {\nfor_each = range(1000)\ncontent {\n".repeat(3),
+            "}\n".repeat(7)
+        ),
     ];
     for source in sources {
         let errors = load(&source).map_or_else(|errors| errors, |project| project.validate());

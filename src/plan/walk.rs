@@ -1,6 +1,6 @@
 //! Visiting each node of the graph after those that it depends on. An error stops only what depends on it.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -104,6 +104,9 @@ pub struct Walk {
     /// By position among the graph's providers.
     pub(super) configured: Vec<OnceCell<Rc<dyn Provider>>>,
     pub(super) objects: KnownObjects,
+    /// The instances so far.
+    pub(super) resource_count: Cell<usize>,
+    pub(super) module_count: Cell<usize>,
     /// The addresses in prior state, by the block that they belong to, if that still exists.
     pub(super) stored: FxHashMap<Option<NodeId>, Vec<InstanceAddress>>,
 }
@@ -141,6 +144,8 @@ impl Walk {
             findings: RefCell::default(),
             configured: graph.providers.iter().map(|_| OnceCell::new()).collect(),
             objects: KnownObjects::default(),
+            resource_count: Cell::new(0),
+            module_count: Cell::new(0),
             stored,
         }
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
+use super::style::visible;
 use crate::diag::{Diagnostic, Span};
 use crate::foresight::{Rule, rules};
 use crate::host::clean_path;
@@ -43,7 +44,7 @@ fn result(diagnostic: &Diagnostic, directory: &Path) -> Json {
     json!({
         "ruleId": diagnostic.rule.unwrap_or(OTHER),
         "level": if diagnostic.is_error() { "error" } else { "warning" },
-        "message": message(&format!("{}{subject}\n\n{}", diagnostic.summary, diagnostic.detail)),
+        "message": message(&visible(&format!("{}{subject}\n\n{}", diagnostic.summary, diagnostic.detail))),
         "locations": diagnostic.span.iter().map(location).collect::<Json>(),
         "relatedLocations": related.collect::<Json>(),
     })

@@ -149,6 +149,9 @@ impl Decoder<'_, '_> {
             block.form.report_all_errors(&mut self.evaluator.diagnostics);
             return expanded.unknown.push((block, collection));
         }
+        if !self.evaluator.may_generate(collection.length_range().0, &dynamic.for_each.span) {
+            return;
+        }
         expanded.marks |= collection.marks().only(Marks::MOCKED);
         for (key, value) in iterate(&collection) {
             let item = Value::object([("key", key), ("value", value.clone())]).with_marks(collection.marks());

@@ -31,6 +31,7 @@ impl Parser<'_> {
     }
 
     pub fn expression(&mut self) -> Parsed<Expr> {
+        self.check_length()?;
         let condition = self.operations(1)?;
         if !self.take_if(Question) {
             return Ok(condition);
@@ -109,6 +110,11 @@ impl Parser<'_> {
                     "Invalid expression",
                     "The line ends too early. To continue on the next one, wrap the expression in parentheses.",
                 );
+            }
+            _ if self.text[token.start..].starts_with("<<") => {
+                let detail =
+                    "A heredoc starts with <<NAME or <<-NAME, and nothing may follow on that line, not even a space.";
+                return self.fail_here("Invalid expression", detail);
             }
             _ => return self.fail_here("Invalid expression", "An expression cannot start with this."),
         };

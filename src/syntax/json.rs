@@ -2,14 +2,14 @@
 
 use simulate_value::{Number, Str, Value};
 
-use super::parser::{DEEPEST_NESTING, Parser};
+use super::parser::{DEEPEST_NESTING, MOST_TOKENS, Parser};
 use super::{Argument, Block, Body, Expr, ExprKind, Label};
 use crate::diag::{Diagnostic, Span};
 
 type Read<T> = Result<T, Diagnostic>;
 
 pub fn parse_file(file: &Span) -> Read<Body> {
-    let mut reader = Reader { file, text: file.text(), position: 0 };
+    let mut reader = Reader { file, text: file.text(), position: 0, values: 0 };
     let root = reader.value(0)?;
     if reader.peek().is_some() {
         return Err(reader.error("Extraneous data after value", "The JSON is complete before this."));
@@ -72,6 +72,7 @@ struct Reader<'a> {
     file: &'a Span,
     text: &'a str,
     position: usize,
+    values: usize,
 }
 
 impl Reader<'_> {
@@ -96,6 +97,12 @@ impl Reader<'_> {
             let detail = format!("This is nested more than {DEEPEST_NESTING} deep.");
             return Err(Diagnostic::unsupported(detail).at(&self.file.part(start, start)));
         }
+        // Each comes with a comma or a bracket.
+        self.values += 1;
+        if self.values > MOST_TOKENS / 2 {
+            let detail = format!("This file has over {MOST_TOKENS} tokens.");
+            return Err(Diagnostic::unsupported(detail).at(&self.file.part(start, start)));
+        }
         let kind = crate::stack::with_room(|| match first {
             Some(b'{') => self.items(b'}', |reader| reader.property(depth + 1)).map(ExprKind::Object),
             Some(b'[') => self.items(b']', |reader| reader.value(depth + 1)).map(ExprKind::Tuple),
@@ -103,6 +110,7 @@ impl Reader<'_> {
             Some(b'-' | b'+' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z') => self.word().map(ExprKind::Literal),
             None => Err(self.error("Missing value", "The JSON ends too early.")),
             Some(b'}' | b']') => Err(self.error("Missing JSON value", "A value is missing before this.")),
+            Some(b'/' | b'#') => Err(self.error("Invalid start of value", "JSON has no comments.")),
             Some(_) => Err(self.error("Invalid start of value", "A JSON value cannot start with this.")),
         })?;
         Ok(Expr::new(kind, self.file.part(start, self.position)))

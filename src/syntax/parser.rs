@@ -9,6 +9,8 @@ use crate::diag::{Diagnostic, Span};
 
 /// Levels of brackets, blocks and chained operators.
 pub const DEEPEST_NESTING: usize = 2000;
+/// In one text.
+pub const MOST_TOKENS: usize = 4_000_000;
 /// Past this many errors in one text, the rest are most likely consequences.
 const MOST_ERRORS: usize = 50;
 
@@ -32,6 +34,7 @@ pub struct Parser<'a> {
     lookahead: Option<(usize, bool, Token)>,
     names: FxHashSet<Str>,
     error_count: usize,
+    tokens_taken: usize,
     /// Invalid characters before this offset have been reported.
     checked_until: usize,
     /// The first error of grammar. Terraform stops there, so later ones are shown as part of it.
@@ -51,6 +54,7 @@ impl<'a> Parser<'a> {
             lookahead: None,
             names: FxHashSet::default(),
             error_count: 0,
+            tokens_taken: 0,
             checked_until: 0,
             first_failure: None,
         }
@@ -112,6 +116,7 @@ impl<'a> Parser<'a> {
     pub fn take(&mut self) -> Token {
         let token = self.peek();
         self.position = token.end;
+        self.tokens_taken += 1;
         token
     }
 
@@ -143,10 +148,21 @@ impl<'a> Parser<'a> {
 
     pub fn deepen(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth <= DEEPEST_NESTING {
-            return Ok(());
+        if self.depth > DEEPEST_NESTING {
+            return self.refuse(format!("This is nested, or chains operators, more than {DEEPEST_NESTING} deep."));
         }
-        let detail = format!("This is nested, or chains operators, more than {DEEPEST_NESTING} deep.");
+        self.check_length()
+    }
+
+    pub fn check_length(&mut self) -> Parsed<()> {
+        if self.tokens_taken > MOST_TOKENS {
+            return self.refuse(format!("This file has over {MOST_TOKENS} tokens."));
+        }
+        Ok(())
+    }
+
+    /// Gives up, at one of simulate's limits.
+    pub fn refuse<T>(&mut self, detail: String) -> Parsed<T> {
         self.report(Diagnostic::unsupported(detail).at(&self.span_from(self.position)));
         self.error_count = MOST_ERRORS;
         Err(Failed)

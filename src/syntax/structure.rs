@@ -124,6 +124,9 @@ impl Parser<'_> {
             labels.push(Label { text, span: self.span_from(token.start) });
         }
         let header = self.span_from(name.start);
+        if self.depth >= DEEPEST_BLOCKS {
+            return self.refuse(format!("Blocks are nested more than {DEEPEST_BLOCKS} deep."));
+        }
         let body = self.nested(false, Parser::block_body)?;
         Ok(Block { name: self.name_of(name), labels, header, body })
     }
@@ -179,4 +182,5 @@ impl Parser<'_> {
     }
 }
 
+const DEEPEST_BLOCKS: usize = 200;
 const NOT_AN_ITEM: &str = "Argument or block definition required";

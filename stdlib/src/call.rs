@@ -6,7 +6,7 @@ use std::ops::Deref;
 use simulate_value::{ConvertError, Marks, Number, Str, Type, Value, convert, quote};
 
 use crate::function::{Body, Outcome};
-use crate::{CallContext, Function, LazyArguments, Returns};
+use crate::{CallContext, Function, LazyArguments, Parameter, Returns};
 
 /// Why a call gave no value. No message shows a sensitive argument.
 #[derive(Clone, Debug, PartialEq)]
@@ -150,17 +150,30 @@ pub(crate) fn describe_mismatch(error: ConvertError, value: &Value) -> String {
     if is_secret(value) { error.message } else { error.to_string() }
 }
 
+fn convert_argument(index: usize, parameter: &Parameter, given: &Value) -> Outcome {
+    convert(given, &(parameter.ty)()).map_err(|error| CallError::argument(index, describe_mismatch(error, given)))
+}
+
 impl Function {
+    fn all_parameters(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().chain(self.variadic.iter().cycle())
+    }
+
+    /// An error for each argument that does not convert to its parameter's type. [`Function::call`] gives the first.
+    pub fn mistyped(&self, arguments: &[Value]) -> Vec<CallError> {
+        let pairs = self.all_parameters().zip(arguments).enumerate();
+        pairs.filter_map(|(index, (parameter, given))| convert_argument(index, parameter, given).err()).collect()
+    }
+
     /// Checks arity, converts the arguments, applies the rules for null, unknown and marked ones, and runs the body.
     pub fn call(&self, arguments: &[Value], context: &dyn CallContext) -> Result<Value, CallError> {
         self.check_arity(arguments.len())?;
         let Body::Eager(body) = self.body else { return self.call_lazy(&Evaluated(arguments), context) };
-        let parameters = || self.parameters.iter().chain(self.variadic.iter().cycle()).take(arguments.len());
+        let parameters = || self.all_parameters().take(arguments.len());
 
         let (mut prepared, mut marks) = (Vec::with_capacity(arguments.len()), Marks::NONE);
         for (index, (parameter, given)) in parameters().zip(arguments).enumerate() {
-            let converted = convert(given, &(parameter.ty)())
-                .map_err(|error| CallError::argument(index, describe_mismatch(error, given)))?;
+            let converted = convert_argument(index, parameter, given)?;
             // Terraform's quirk: a set of unknown length becomes a list without converting its elements.
             if given.is_known() && !converted.is_known() && given.ty().element() != converted.ty().element() {
                 return bad_argument(index, "a set with unknown elements must already have the right element type");

@@ -62,6 +62,7 @@ fn high_half(web: &'static Encoding) -> Vec<char> {
 
 pub(crate) fn encode(call: &Call) -> Outcome {
     let text = call.text(0);
+    crate::limits::check_text(text.len())?;
     let bytes: Option<Vec<u8>> = match charset(call)? {
         Charset::Ascii => text.is_ascii().then(|| text.into()),
         Charset::WithControls(web) => {

@@ -137,7 +137,8 @@ fn templatestring(arguments: &dyn LazyArguments, context: &dyn CallContext) -> O
     const EVALUATED: Function =
         Function::new("templatestring", &[any("template").untyped(), any("vars")], STRING, render_string);
     let variables = arguments.require(1)?;
-    if !arguments.is_reference(0) {
+    // Terraform looks at the template only once the variables are known.
+    if variables.is_known() && !arguments.is_reference(0) {
         return bad_argument(0, "the template must come from a reference, such as local.template");
     }
     EVALUATED.call(&[arguments.require(0)?, variables], context)

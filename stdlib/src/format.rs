@@ -88,6 +88,7 @@ fn render(template: &str, values: &[&Value]) -> Outcome<String> {
             return fail(format!("the verb at offset {offset} has no argument"));
         };
         limits::check_text(text.len().saturating_add(verb.width).saturating_add(verb.precision.unwrap_or(0)))?;
+        limits::check_digits(verb.precision.filter(|_| !matches!(verb.letter, 's' | 'q')).unwrap_or(0))?;
         text += &verb
             .apply(value)
             .map_err(|problem| CallError::Failed(format!("for the verb at offset {offset}, {problem}")))?;

@@ -13,6 +13,7 @@ pub(crate) const NO_INFINITY: &str = "JSON has no infinity";
 pub(crate) fn jsonencode(call: &Call) -> Outcome {
     if call.is_wholly_known() {
         limits::check_values(call[0].weight())?;
+        limits::check_text(call.text(0).len())?;
         return encode(&call[0]).map(Value::from).ok_or_else(|| CallError::failed(NO_INFINITY));
     }
     let prefix = match call[0].ty() {

@@ -3,8 +3,9 @@
 use crate::CallError;
 use crate::function::Outcome;
 
-const LONGEST_TEXT: usize = 64 << 20;
+const LONGEST_TEXT: usize = 32 << 20;
 const MOST_VALUES: usize = 4 << 20;
+const MOST_DIGITS: usize = 100_000;
 const DEEPEST_DOCUMENT: usize = 256;
 
 fn check(amount: usize, limit: usize, unit: &str) -> Outcome<()> {
@@ -20,6 +21,10 @@ pub(crate) fn check_text(bytes: usize) -> Outcome<()> {
 
 pub(crate) fn check_values(count: usize) -> Outcome<()> {
     check(count, MOST_VALUES, "values")
+}
+
+pub(crate) fn check_digits(count: usize) -> Outcome<()> {
+    check(count, MOST_DIGITS, "digits of precision")
 }
 
 pub(crate) fn check_depth(depth: usize) -> Outcome<()> {

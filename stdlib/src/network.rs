@@ -124,7 +124,8 @@ fn cidrsubnets(call: &Call) -> Outcome {
         let size = size_of(length);
         let start = (&next + &size - 1u8) / &size * &size;
         // Terraform takes the zero address for a sign that it has run past the last one.
-        if start >= end || start == IBig::ZERO {
+        // Nor does it find room in an IPv4-mapped range.
+        if start >= end || start == IBig::ZERO || network.addr().to_canonical() != network.addr() {
             return bad_argument(index, "the range has no room left for a subnet of this size");
         }
         next = &start + size;

@@ -95,8 +95,9 @@ fn coalesce_type(call: &Call) -> Outcome<Type> {
 }
 
 fn coalesce(call: &Call) -> Outcome {
-    for candidate in call.iter() {
-        match convert(candidate, &call.result_type).map_err(|error| CallError::Failed(error.message))? {
+    // Terraform's quirk: an argument that does not convert is passed over.
+    for candidate in call.iter().flat_map(|argument| convert(argument, &call.result_type)) {
+        match candidate {
             value if !value.is_known() => return Ok(call.unknown()),
             value if value.is_null() || (call.result_type == Type::String && value.as_str() == Some("")) => {}
             value => return Ok(value),

@@ -184,6 +184,7 @@ impl<'a> Reader<'a> {
         let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
         let could_be_other =
             text.is_empty() || text.starts_with(|c: char| c.is_ascii_digit() || "+-.~yYnNtTfFoO".contains(c));
+        let undated = |text| bare(text).filter(|value| value.as_str().is_none());
         let value = match tag {
             "str" => Some(text.into()),
             "binary" => from_base64(text).map(|_| text.into()),
@@ -194,9 +195,10 @@ impl<'a> Reader<'a> {
                 convert(&bare(text).unwrap_or_else(|| text.into()), &Type::String).ok()
             }
             "" => bare(text).or_else(|| Some(text.into())),
-            "bool" | "timestamp" => bare(text),
-            "int" | "float" => bare(text).or_else(|| Number::parse(&text.replace('_', "")).map(Value::from)),
-            "null" => bare(text).or(Some(Value::NULL)),
+            "timestamp" => bare(text),
+            "bool" => undated(text),
+            "int" | "float" => undated(text).or_else(|| Number::parse(&text.replace('_', "")).map(Value::from)),
+            "null" => undated(text).or(Some(Value::NULL)),
             _ => return self.refuse("the tag is not one that Terraform reads"),
         };
         value.map_or_else(|| self.refuse("the scalar is not a number, or does not suit its tag"), Ok)

@@ -14,6 +14,7 @@ pub(crate) fn yamlencode(call: &Call) -> Outcome {
         return Ok(call.unknown());
     }
     limits::check_values(call[0].weight())?;
+    limits::check_text(call.text(0).len())?;
     let mut writer = Writer::default();
     writer.node(&call[0], 0, Place::Root);
     writer.start_line(0);

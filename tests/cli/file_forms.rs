@@ -43,6 +43,25 @@ fn line_endings_and_byte_order_marks_change_nothing() {
 }
 
 #[test]
+fn tabs_and_trailing_spaces_change_nothing() {
+    assert_eq!(plan_of(|text| text.replace("  ", "\t").replace('\n', " \n")), plan_of(str::to_string));
+}
+
+#[test]
+fn test_files_in_a_folder_with_spaces_and_accents() {
+    let test = "\u{feff}\r\nrun \"a\" {\r\n\tassert {\r\n\t\tcondition = output.a == \"é\"\r\n\t\terror_message = \"No.\"\r\n\t}\r\n}";
+    let folder =
+        Folder::with(&[("mön dossier/é a.tf", "output \"a\" { value = \"é\" }"), ("mön dossier/é a.tftest.hcl", test)]);
+    folder.run("'-chdir=mön dossier' test").exits(0).says(&["1 passed"]);
+}
+
+#[test]
+fn stray_text_is_named_as_the_cause() {
+    Folder::with(&[("main.tf", "locals {\n  a = <<EOT \nEOT\n}\n")]).run("plan").fails(&["line 2", "not even a space"]);
+    Folder::with(&[("main.tf.json", "// Hello.\n{}")]).run("plan").fails(&["line 1", "JSON has no comments"]);
+}
+
+#[test]
 fn utf_16_is_named_as_the_cause() {
     let utf_16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     for (name, text) in

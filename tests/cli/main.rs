@@ -3,6 +3,7 @@
 mod bad_input;
 mod console;
 mod earlier;
+mod every_report;
 mod explain;
 mod file_forms;
 mod folder;

@@ -11,6 +11,7 @@ pub(crate) struct Summary {
     pub unknown: bool,
     pub untyped_unknown: bool,
     pub unknown_without_origin: bool,
+    pub infinite: bool,
     pub depth: u16,
     pub weight: u32,
 }
@@ -24,6 +25,7 @@ impl Summary {
                 unknown: all.unknown | one.unknown,
                 untyped_unknown: all.untyped_unknown | one.untyped_unknown,
                 unknown_without_origin: all.unknown_without_origin | one.unknown_without_origin,
+                infinite: all.infinite | one.infinite,
                 depth: all.depth.max(one.depth.saturating_add(1)),
                 weight: all.weight.saturating_add(one.weight),
             }

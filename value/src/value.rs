@@ -177,12 +177,18 @@ impl Value {
         !self.summary().untyped_unknown
     }
 
+    /// Whether an infinite number is present at any depth.
+    pub fn has_infinity(&self) -> bool {
+        self.summary().infinite
+    }
+
     /// Levels of nesting: 0 for a primitive.
     pub fn depth(&self) -> usize {
         self.summary().depth.into()
     }
 
-    /// How many values this one would hold if nothing were shared, itself included. Saturates.
+    /// How many values this one would hold if nothing were shared, itself included. Each 64 bytes of a string count as
+    /// one more. Saturates.
     pub fn weight(&self) -> usize {
         self.summary().weight as usize
     }
@@ -198,6 +204,8 @@ impl Value {
                 unknown_without_origin: unknown.origin.is_none(),
                 ..leaf
             },
+            Kind::Number(number) => Summary { infinite: number.is_infinite(), ..leaf },
+            Kind::String(text) => Summary { weight: u32::try_from(1 + text.len() / 64).unwrap_or(u32::MAX), ..leaf },
             _ => leaf,
         }
     }

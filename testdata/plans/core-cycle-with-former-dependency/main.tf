@@ -1,0 +1,10 @@
+resource "terraform_data" "base" {
+  triggers_replace = 2
+}
+
+resource "terraform_data" "top" {
+  triggers_replace = "alone"
+  lifecycle {
+    create_before_destroy = true
+  }
+}

@@ -1,0 +1,3 @@
+resource "terraform_data" "a" {
+  input = { ratio = 1 / 0 }
+}

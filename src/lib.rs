@@ -19,6 +19,7 @@ mod host;
 #[cfg(feature = "get")]
 mod install;
 mod origin;
+mod parallel;
 mod plan;
 #[cfg(feature = "playground")]
 mod playground;

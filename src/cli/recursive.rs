@@ -10,6 +10,7 @@ use super::{Context, Failure, Outcome, exit_code, roots};
 use crate::config::Module;
 use crate::diag::{Diagnostic, has_errors};
 use crate::host::SystemHost;
+use crate::parallel::in_parallel;
 use crate::plan::{GuessKind, Plan};
 use crate::project::Project;
 use crate::render::{Tally, visible};
@@ -61,7 +62,7 @@ fn visit(
             Diagnostic::error("No configuration files", "There is no root module in or below this folder.").into()
         );
     }
-    Ok(roots::in_parallel(&folders, |folder| {
+    Ok(in_parallel(&folders, |folder| {
         let host = Rc::new(top.started_in(folder));
         let row = request_for(&host, shared).and_then(|request| work(host, &request));
         (folder.clone(), row.unwrap_or_else(|Failure(diagnostics)| Row { diagnostics, ..Row::default() }))

@@ -1,15 +1,12 @@
-//! Finding the root modules under a folder, and working on many at once.
+//! Finding the root modules under a folder.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::config::{Module, is_configuration_file, is_local_source};
 use crate::diag::Diagnostic;
 use crate::host::{Host, SystemHost, clean_path};
-
-/// As much as the main thread has.
-const STACK_BYTES: usize = 8 << 20;
+use crate::parallel::in_parallel;
 
 /// The folders that have a backend, and those that no other calls and that need no caller.
 pub fn find(host: &SystemHost) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -48,26 +45,4 @@ fn module_folders(host: &SystemHost) -> Result<Vec<PathBuf>, Diagnostic> {
     }
     found.sort();
     Ok(found)
-}
-
-/// The results, in the order of `items`.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let take = || {
-        let position = next.fetch_add(1, Ordering::Relaxed);
-        items.get(position).map(|item| (position, work(item)))
-    };
-    let drain = || std::iter::from_fn(take).collect::<Vec<_>>();
-    let mut results = std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain).ok();
-        let threads: Vec<_> =
-            (1..std::thread::available_parallelism().map_or(1, usize::from)).filter_map(spawn).collect();
-        let mut results = drain();
-        for thread in threads {
-            results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        results
-    });
-    results.sort_by_key(|(position, _)| *position);
-    results.into_iter().map(|(_, result)| result).collect()
 }

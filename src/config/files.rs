@@ -1,11 +1,16 @@
 //! A module's files, read into one list of blocks with override files applied.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::diag::{Diagnostic, Source};
 use crate::host::{DirectoryEntry, Host, clean_path};
+use crate::parallel::in_parallel;
 use crate::schema::fields::{Fields, Shape};
 use crate::syntax::{Block, Body, parse_file};
+
+/// In bytes. Below this, starting a thread costs more than it saves.
+const LARGEST_SERIAL_MODULE: usize = 32 << 10;
 
 const FILE: Shape = Shape {
     arguments: &[],
@@ -53,25 +58,35 @@ pub fn read_blocks(
     directory: &Path,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> std::io::Result<Option<Vec<Block>>> {
-    let (mut blocks, mut overrides, mut has_files) = (Vec::new(), Vec::new(), false);
     let entries = host.list(directory)?;
-    for entry in entries.iter().filter(|entry| !entry.is_directory) {
-        let Some(stem) = stem(&entry.name).filter(|stem| !is_superseded(&entry.name, stem, &entries)) else { continue };
-        has_files = true;
-        let source = Source::read(host, &clean_path(&directory.join(&entry.name)));
-        let Ok(source) = source.map_err(|error| diagnostics.push(error)) else { continue };
-        let before = diagnostics.len();
-        let body = parse_file(&source, diagnostics);
-        // What is left of a damaged file would only draw more errors.
-        if diagnostics.len() == before {
-            let list = if stem == "override" || stem.ends_with("_override") { &mut overrides } else { &mut blocks };
-            list.extend(Fields::read(&body, &FILE, diagnostics).into_blocks());
-        }
+    let files = entries.iter().filter(|entry| !entry.is_directory).filter_map(|entry| {
+        let stem = stem(&entry.name).filter(|stem| !is_superseded(&entry.name, stem, &entries))?;
+        Some((stem, Source::read(host, &clean_path(&directory.join(&entry.name)))))
+    });
+    let (stems, sources): (Vec<_>, Vec<_>) = files.unzip();
+    let size: usize = sources.iter().flatten().map(|source| source.text().len()).sum();
+    let parsed = match size > LARGEST_SERIAL_MODULE {
+        true => in_parallel(&sources, parse_blocks),
+        false => sources.iter().map(parse_blocks).collect(),
+    };
+    let (mut blocks, mut overrides) = (Vec::new(), Vec::new());
+    for (stem, (found, mut problems)) in stems.iter().zip(parsed) {
+        diagnostics.append(&mut problems);
+        if *stem == "override" || stem.ends_with("_override") { &mut overrides } else { &mut blocks }.extend(found);
     }
     for block in overrides {
         apply_override(&mut blocks, block, diagnostics);
     }
-    Ok(has_files.then_some(blocks))
+    Ok((!stems.is_empty()).then_some(blocks))
+}
+
+fn parse_blocks(source: &Result<Arc<Source>, Diagnostic>) -> (Vec<Block>, Vec<Diagnostic>) {
+    let mut diagnostics = Vec::from_iter(source.as_ref().err().cloned());
+    let body = source.as_ref().ok().map(|source| parse_file(source, &mut diagnostics));
+    // What is left of a damaged file would only draw more errors.
+    let blocks =
+        body.filter(|_| diagnostics.is_empty()).map(|body| Fields::read(&body, &FILE, &mut diagnostics).into_blocks());
+    (blocks.unwrap_or_default(), diagnostics)
 }
 
 fn apply_override(blocks: &mut Vec<Block>, block: Block, diagnostics: &mut Vec<Diagnostic>) {

@@ -7,7 +7,11 @@ use super::explanation::explanations_text;
 use super::guesses::guesses_text;
 use super::style::{Ink, Style, visible};
 use super::tally::Tally;
+use crate::parallel::in_parallel;
 use crate::plan::{Action, Plan};
+
+/// Enough work to be worth a thread.
+const CHANGES_IN_BATCH: usize = 64;
 
 const LEGEND: [(Action, &str); 6] = [
     (Action::Create, "create"),
@@ -51,7 +55,12 @@ fn resources_text(plan: &Plan, style: Style) -> String {
         true => "Terraform planned the following actions, but then encountered a problem:\n\n",
         false => "Terraform will perform the following actions:\n\n",
     };
-    changes.iter().for_each(|change| text.extend([&change_text(change, style), "\n"]));
+    let batches: Vec<_> = changes.chunks(CHANGES_IN_BATCH).collect();
+    text.extend(in_parallel(&batches, |batch| {
+        let mut text = String::new();
+        batch.iter().for_each(|change| text.extend([&change_text(change, style), "\n"]));
+        text
+    }));
     text + &format!("{} {}\n", style.paint(Ink::Bold, "Plan:"), Tally::of(&plan.changes))
 }
 

@@ -11,6 +11,7 @@ pub(crate) struct Summary {
     pub unknown: bool,
     pub untyped_unknown: bool,
     pub unknown_without_origin: bool,
+    pub infinite: bool,
     pub depth: u16,
     pub weight: u32,
 }
@@ -24,6 +25,7 @@ impl Summary {
                 unknown: all.unknown | one.unknown,
                 untyped_unknown: all.untyped_unknown | one.untyped_unknown,
                 unknown_without_origin: all.unknown_without_origin | one.unknown_without_origin,
+                infinite: all.infinite | one.infinite,
                 depth: all.depth.max(one.depth.saturating_add(1)),
                 weight: all.weight.saturating_add(one.weight),
             }
@@ -91,13 +93,16 @@ impl Deref for Mapping {
 
 /// Sorts by key. Of entries with the same key, the last wins.
 pub(crate) fn sorted_entries<K: Into<Str>, V>(entries: impl IntoIterator<Item = (K, V)>) -> Vec<(Str, V)> {
-    let mut entries: Vec<(Str, V)> = entries.into_iter().map(|(key, value)| (key.into(), value)).collect();
-    if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-        entries.reverse();
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
-        entries.dedup_by(|later, kept| later.0 == kept.0);
+    // Apart, so that the sort is not compiled again for each kind of iterator.
+    fn sort<V>(mut entries: Vec<(Str, V)>) -> Vec<(Str, V)> {
+        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+            entries.reverse();
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.dedup_by(|later, kept| later.0 == kept.0);
+        }
+        entries
     }
-    entries
+    sort(entries.into_iter().map(|(key, value)| (key.into(), value)).collect())
 }
 
 /// Gives the untyped nulls and unknowns among `members` the type of the others, and returns that type.

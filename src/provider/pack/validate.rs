@@ -146,8 +146,11 @@ impl<'a> Walk<'a> {
         if own == Presence::Unset && matches!(constraint.relation, Relation::Requires | Relation::Conflicts) {
             return false;
         }
-        let having = |presence| constraint.members.iter().filter(|path| self.presence(path) == presence).count();
-        let (set, unset, all) = (having(Presence::Set), having(Presence::Unset), constraint.members.len());
+        let (mut set, mut unset, all) = (0, 0, constraint.members.len());
+        for presence in constraint.members.iter().map(|path| self.presence(path)) {
+            set += usize::from(presence == Presence::Set);
+            unset += usize::from(presence == Presence::Unset);
+        }
         let is_sure = set + unset == all;
         let is_broken = match constraint.relation {
             Relation::AtMostOne => set > 1 && (is_sure || self.is_legacy),

@@ -52,7 +52,7 @@ const SERVICES: [fn(&str) -> &'static [Habit]; 17] = [
 
 pub fn habits(type_name: &str, major_version: u64) -> Vec<Habit> {
     let name = short_name(type_name);
-    let dated = if major_version < 6 { ec2::habits_before_6(name) } else { &[] };
+    let dated = if major_version < 6 { ec2::habits_before_6(name) } else { vpc::habits_since_6(name) };
     let current = SERVICES.iter().flat_map(|service| service(name));
     dated.iter().chain(current).chain(common::HABITS).copied().collect()
 }

@@ -50,6 +50,10 @@ pub fn habits(name: &str) -> &'static [Habit] {
     }
 }
 
+pub fn habits_since_6(name: &str) -> &'static [Habit] {
+    if name == "vpc_endpoint" { &[Adjust(endpoint_interfaces)] } else { &[] }
+}
+
 const PROTOCOLS: [(&str, &str); 9] = [
     ("all", "-1"),
     ("icmp", "1"),
@@ -113,6 +117,9 @@ fn prefix_list(draft: &mut Draft) {
 
 fn endpoint(draft: &mut Draft) {
     draft.replace_if("private_dns_enabled", draft.text("vpc_endpoint_type") != "Interface");
+}
+
+fn endpoint_interfaces(draft: &mut Draft) {
     if draft.updates("subnet_ids subnet_configuration") {
         draft.recompute("network_interface_ids");
     }

@@ -1,29 +1,46 @@
 // Prints how long an edit takes to re-plan each example: from the input event until the new plan is in the page.
-// The CPU time is that of all the tab's threads, painting included. A busy machine changes it far less.
+// It also prints the CPU time of the engine's thread, and of the page's with its painting, which a busy machine changes less.
 
 import { editor, exampleNames, pickExample, result, test } from "./page";
 
 const EDITS = 30;
 
-test("time to re-plan", async ({ page }) => {
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** Microseconds of CPU. */
+  tdur?: number;
+  args: { name?: string };
+}
+
+test("time to re-plan", async ({ page, browser }) => {
   await page.goto("./");
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const cpuSeconds = async () => {
-    const { metrics } = await devtools.send("Performance.getMetrics");
-    return metrics.find(({ name }) => name === "ProcessTime")?.value ?? NaN;
-  };
   const rows: Record<string, object> = {};
   for (const name of await exampleNames(page)) {
     await pickExample(page, name);
     await editor(page, "After").press("ControlOrMeta+Home");
-    const cpuBefore = await cpuSeconds();
+    await browser.startTracing(page, { categories: ["toplevel"] });
     const times = (await result(page).evaluate(timeEdits, EDITS)).sort((a, b) => a - b);
-    const cpu = Math.round((((await cpuSeconds()) - cpuBefore) * 1000) / EDITS);
-    rows[name] = { "median ms": times[EDITS / 2], "slowest ms": times.at(-1), "CPU ms": cpu };
+    const { traceEvents } = JSON.parse(String(await browser.stopTracing())) as { traceEvents: TraceEvent[] };
+    rows[name] = {
+      "median ms": times[EDITS / 2],
+      "slowest ms": times.at(-1),
+      "engine CPU ms": meanCpu(traceEvents, "DedicatedWorker thread"),
+      "page CPU ms": meanCpu(traceEvents, "CrRendererMain"),
+    };
   }
   console.table(rows);
 });
+
+function meanCpu(events: TraceEvent[], threadName: string): number {
+  const thread = ({ pid, tid }: TraceEvent) => `${pid} ${tid}`;
+  const threads = events.filter(({ name, args }) => name === "thread_name" && args.name === threadName).map(thread);
+  const tasks = events.filter(
+    (event) => event.name === "ThreadControllerImpl::RunTask" && threads.includes(thread(event)),
+  );
+  return Math.round(tasks.reduce((sum, { tdur = 0 }) => sum + tdur, 0) / 1000 / EDITS);
+}
 
 async function timeEdits(result: Element, edits: number): Promise<number[]> {
   const times = [];

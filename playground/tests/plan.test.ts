@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import { actions, button, editor, exampleNames, pickExample, result, status, test, write } from "./page";
 
 const NO_CHANGES = "No changes. Your infrastructure matches the configuration.";
+const ENDLESS = 'output "slow" { value = [for n in range(1000) : bcrypt("text", 16)] }';
 
 test.beforeEach(({ page }) => page.goto("./"));
 
@@ -78,8 +79,13 @@ test("deep nesting ends in a message, and the next edit is planned", async ({ pa
 
 test("an edit gets past a plan that would take hours", async ({ page }) => {
   await expect(status(page)).toContainText("Plan:");
-  await write(page, "Before", 'output "slow" { value = [for n in range(1000) : bcrypt("text", 16)] }');
-  await expect(result(page)).toHaveAttribute("aria-busy", "true");
-  await write(page, "Before", "");
-  await expect(status(page)).toHaveText("Plan: 2 to add, 0 to change, 0 to destroy.");
+  await write(page, "Before", ENDLESS);
+  await expect(result(page)).toHaveClass(/slow/);
+  await write(page, "Before", 'resource "terraform_data" "old" {}');
+  await expect(status(page)).toHaveText("Plan: 2 to add, 0 to change, 1 to destroy.");
+});
+
+test("a plan that would take hours is stopped", async ({ page }) => {
+  await write(page, "Before", ENDLESS);
+  await expect(page.getByRole("alert")).toContainText("The engine was stopped after 20 seconds.", { timeout: 120_000 });
 });

@@ -2,27 +2,36 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { ask } from "./client";
 import type { Answer, Kind, Request } from "./protocol";
 
-interface Asked<K extends Kind> {
-  /** While `isStale`, the answer to an earlier request. */
+const SLOW_MILLISECONDS = 300;
+
+interface Last<K extends Kind> {
   answer?: Answer<K>;
   failure?: string;
-  isStale: boolean;
+  /** Whether the next answer is taking long enough to show that. */
+  isSlow?: boolean;
 }
 
-/** The engine's answer, asked for again whenever the request changes. */
-export function useAnswer<K extends Kind>(kind: K, request: Request<K>): Asked<K> {
+/** The engine's answer, asked for again whenever the request changes. While `isStale`, it is the previous one. */
+export function useAnswer<K extends Kind>(kind: K, request: Request<K>): Last<K> & { isStale: boolean } {
   const key = JSON.stringify(request);
-  const [last, setLast] = useState<{ key?: string; answer?: Answer<K>; failure?: string }>({});
+  const [last, setLast] = useState<Last<K> & { key?: string }>({});
   useLayoutEffect(() => {
     const interest = new AbortController();
-    const settle = (outcome: typeof last) => interest.signal.aborted || setLast({ key, ...outcome });
+    const timer = setTimeout(() => setLast((last) => ({ ...last, isSlow: true })), SLOW_MILLISECONDS);
+    const settle = (outcome: Last<K>) => {
+      clearTimeout(timer);
+      if (!interest.signal.aborted) setLast({ key, ...outcome });
+    };
     ask(kind, request, interest.signal).then(
       (answer) => settle({ answer }),
       (error: Error) => settle({ failure: error.message }),
     );
-    return () => interest.abort();
+    return () => {
+      clearTimeout(timer);
+      interest.abort();
+    };
   }, [kind, key]);
-  return { answer: last.answer, failure: last.failure, isStale: last.key !== key };
+  return { ...last, isStale: last.key !== key };
 }
 
 /** Stands in for an answer that has not come. */

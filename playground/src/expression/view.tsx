@@ -14,7 +14,7 @@ interface Props {
 }
 
 export function ExpressionView({ draft, onChange }: Props) {
-  const { answer, failure, isStale } = useAnswer("explain", draft);
+  const { answer, failure, isStale, isSlow } = useAnswer("explain", draft);
   const [chosen, setChosen] = useState<Step>();
   const current = answer?.root && chosen && inOrder(answer.root).includes(chosen) ? chosen : undefined;
   const editing = (part: keyof Scoped<string>) => ({
@@ -50,7 +50,7 @@ export function ExpressionView({ draft, onChange }: Props) {
           {...editing("module")}
         />
       </section>
-      <section class="result" aria-label="Result" aria-busy={isStale}>
+      <section class={isSlow ? "result slow" : "result"} aria-label="Result" aria-busy={isStale}>
         {!answer && <NoAnswer failure={failure} />}
         {answer && (
           <>

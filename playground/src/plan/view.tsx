@@ -14,7 +14,7 @@ interface Props {
 
 export function PlanView({ draft, onChange }: Props) {
   const { before, after } = draft;
-  const { answer, failure, isStale } = useAnswer("plan", draft);
+  const { answer, failure, isStale, isSlow } = useAnswer("plan", draft);
   const problems = isStale ? undefined : (answer?.problems ?? { before: [], after: [] });
   const differences = useMemo(
     () => (before && after ? presentableDiff(before, after, { scanLimit: 500, timeout: 10 }) : []),
@@ -55,7 +55,13 @@ export function PlanView({ draft, onChange }: Props) {
           remark="what is planned"
         />
       </section>
-      <section class="result" aria-label="Result" aria-busy={isStale} tabIndex={-1} ref={result}>
+      <section
+        class={isSlow ? "result slow" : "result"}
+        aria-label="Result"
+        aria-busy={isStale}
+        tabIndex={-1}
+        ref={result}
+      >
         {answer ? (
           <PlanResult planned={answer}>
             {answer.suggestions.length > 0 && (

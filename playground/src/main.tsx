@@ -30,19 +30,22 @@ function Playground() {
   const [isLinkBroken, setLinkBroken] = useState(false);
 
   useLayoutEffect(() => {
-    const follow = () => {
-      const { view, rest } = route();
-      setRoute({ view, rest });
-      setLinkBroken(false);
-      if (view === "lessons" || !rest) return;
-      const opened = view === "plan" ? unpack(rest, plan).then(setPlan) : unpack(rest, expression).then(setExpression);
-      // With the content left in the address, a reload would undo later edits.
-      opened.then(() => history.replaceState(null, "", `#${view}`)).catch(() => setLinkBroken(true));
-    };
-    follow();
+    const follow = () => setRoute(route());
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
+
+  useLayoutEffect(() => {
+    setLinkBroken(false);
+    if (view === "lessons" || !rest) return;
+    const isStillThere = () => route().rest === rest;
+    const opened = view === "plan" ? unpack(rest, plan).then(setPlan) : unpack(rest, expression).then(setExpression);
+    opened.then(
+      // With the content left in the address, a reload would undo later edits.
+      () => isStillThere() && location.replace(`#${view}`),
+      () => isStillThere() && setLinkBroken(true),
+    );
+  }, [view, rest]);
 
   useLayoutEffect(() => void (document.documentElement.style.colorScheme = theme), [theme]);
   const switchTheme = () => {

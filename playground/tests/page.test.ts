@@ -24,6 +24,7 @@ test("a shared link opens in another tab, where edits outlive a reload", async (
   const other = await context.newPage();
   await other.goto(link);
   await expect(result(other)).toContainText('greeting = "grüße 😀"');
+  await expect(other).toHaveURL(/#plan$/);
   await write(other, "After", 'output "greeting" { value = "edited" }');
   await other.reload();
   await expect(result(other)).toContainText('greeting = "edited"');
@@ -43,6 +44,7 @@ test("a link of format 1 opens, and a bad one says so", async ({ page }) => {
     await page.goto(`./#expression/${bad}`);
     await expect(page.getByRole("alert")).toContainText("This link could not be opened");
     await page.goto(`./#expression/${good}`);
+    await expect(page).toHaveURL(/#expression$/);
     await expect(page.getByRole("alert")).toHaveCount(0);
     await expect(status(page)).toHaveText("42");
   }

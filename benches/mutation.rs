@@ -100,7 +100,8 @@ fn sites(example: &Path) -> Vec<Site> {
 fn applied(example: &Path, references: &BTreeSet<&str>) -> Option<Value> {
     let values: Vec<String> = references.iter().map(|reference| format!("try({reference}, null)")).collect();
     let probe = example.join("mutation_probe.tf");
-    fs::write(&probe, format!("output \"probe\" {{\n sensitive = true\n value = [{}]\n}}\n", values.join(", "))).ok()?;
+    fs::write(&probe, format!("output \"probe\" {{\n sensitive = true\n value = [{}]\n}}\n", values.join(", ")))
+        .ok()?;
     let is_applied = simulate(example, &["apply", "-auto-approve"]).status.success();
     let stored = fs::read(example.join(".simulate/default.json"));
     fs::remove_file(probe).unwrap();

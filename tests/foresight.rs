@@ -90,7 +90,8 @@ fn each_case_fails_when_broken_and_is_quiet_when_sound() {
 #[test]
 fn each_rule_has_a_case() {
     let manual = read("docs/foresight.md");
-    let rows = manual.split_once("| Rule |").unwrap().1.lines().skip(2).take_while(|line| line.starts_with('|'));
+    let tables = manual.split("| Rule |").skip(1);
+    let rows = tables.flat_map(|table| table.lines().skip(2).take_while(|line| line.starts_with('|')));
     let listed: BTreeSet<String> = rows.map(|row| row.split('`').nth(1).unwrap().to_owned()).collect();
     assert_eq!(listed, cases().into_iter().map(|case| case.rule).collect());
 }
@@ -176,6 +177,47 @@ fn a_mock_apply_fails_and_does_nothing() {
     let applied = project.apply(&plan(&project, &State::default()));
     assert!(applied.diagnostics.iter().any(|one| one.is_error() && one.rule == Some("wrong-kind")));
     assert!(plan(&project, &applied.state).changes().iter().all(|change| change.action() == simulate::Action::Create));
+}
+
+#[test]
+fn what_would_not_work_says_so_and_lets_a_mock_apply_through() {
+    let source = r#"
+        resource "aws_sns_topic" "news" {}
+        resource "aws_iam_policy" "send" {
+          policy = jsonencode({ Statement = [{ Effect = "Allow", Action = "sqs:*", Resource = aws_sns_topic.news.arn }] })
+        }"#;
+    let project = project(&[("main.tf", source)]);
+    let planned = plan(&project, &State::default());
+    let found = findings(&planned);
+    assert!(matches!(&found[..], [only] if only.summary.starts_with("Would not work")), "{found:?}");
+    let applied = project.apply(&planned);
+    assert!(applied.diagnostics.iter().all(|one| !one.is_error()));
+    assert!(!plan(&project, &applied.state).has_changes());
+}
+
+#[test]
+fn a_value_is_followed_through_try_and_a_typed_variable_into_a_dynamic_block() {
+    let caller = CALLER
+        .replace("aws_vpc.main.id }", "try([{ subnet = aws_vpc.main.id }], []) }")
+        .replace("subnet = local", "places = local");
+    let called = r#"
+        variable "places" { type = list(object({ subnet = string, address = optional(string) })) }
+        resource "aws_lb" "app" {
+          internal           = true
+          load_balancer_type = "network"
+          dynamic "subnet_mapping" {
+            for_each = var.places
+            content {
+              subnet_id            = subnet_mapping.value.subnet
+              private_ipv4_address = subnet_mapping.value.address
+            }
+          }
+        }"#;
+    let found = findings(&plan(&miswired(&caller, called), &State::default()));
+    let [only] = &found[..] else { panic!("{found:?}") };
+    for part in ["subnet_mapping.subnet_id needs a subnet id", "module.app.var.places", "local.where"] {
+        assert!(only.detail.contains(part), "{part}: {}", only.detail);
+    }
 }
 
 #[test]

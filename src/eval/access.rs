@@ -101,7 +101,11 @@ impl Evaluator<'_> {
     }
 
     fn hint(&self, describe: impl FnOnce() -> String) -> String {
-        if self.is_tentative && self.tracer.is_none() { "There is no such element.".into() } else { describe() }
+        if self.is_tentative && self.tracer.is_none_or(|tracer| !tracer.reads_errors()) {
+            "There is no such element.".into()
+        } else {
+            describe()
+        }
     }
 
     fn splat(&mut self, source: &Value, each: &[Step], step: &Step, whole: &Span) -> Value {

@@ -70,6 +70,16 @@ pub trait Tracer {
     /// A conditional whose result counts has chosen a branch.
     fn chose(&self, _conditional: &Span, _choice: bool) {}
 
+    /// If not, errors that will be swallowed are given no hints.
+    fn reads_errors(&self) -> bool {
+        true
+    }
+
+    /// What the evaluation goes on with in place of an expression's value.
+    fn refine(&self, value: Value) -> Value {
+        value
+    }
+
     fn noted(&self, _event: Event) {}
 }
 
@@ -170,10 +180,9 @@ impl<'a> Evaluator<'a> {
             _ if !self.refusals.is_empty() => Value::dynamic(),
             _ => crate::stack::with_room(|| self.compound(expr)),
         };
-        if let Some(tracer) = self.tracer {
-            tracer.evaluated(expr, &value, &self.diagnostics[before..]);
-        }
-        value
+        let Some(tracer) = self.tracer else { return value };
+        tracer.evaluated(expr, &value, &self.diagnostics[before..]);
+        tracer.refine(value)
     }
 
     fn note<'e>(&self, event: impl FnOnce() -> Event<'e>) {

@@ -21,7 +21,7 @@ use serde::Serialize;
 pub use chain::why_unknown;
 pub use fixes::edits_text;
 pub use replacement::{ChangedAttribute, Replacement};
-pub use trace::{Hop, sources_of};
+pub use trace::{Code, Hop, Quarry};
 pub use trial::Trial;
 pub use why::Why;
 #[cfg(feature = "playground")]

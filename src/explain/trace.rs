@@ -351,7 +351,3 @@ impl<'w> Code<'w> {
         self.search(&Same(value)).unwrap_or_default()
     }
 }
-
-pub fn sources_of(site: Site, expr: &Expr, value: &Value) -> Vec<Hop> {
-    Code::Expr(site, expr.clone()).sources_of(value)
-}

@@ -2,51 +2,38 @@
 
 use std::fmt;
 
-use simulate_value::{Kind, Marks, Origin, Path, Step, Str, Value, quote};
+use simulate_value::{Kind, Marks, Path, Step, Value, quote};
 
+use super::object::Object;
 use super::{Identifier, Survey};
 use crate::addr::InstanceAddress;
-use crate::origin::{Cause, Wait};
-use crate::plan::{Action, Change};
-
-/// Templates inside templates have an identity down to this depth.
-const DEEPEST_TEMPLATE: usize = 4;
-
-/// Values with the same identity will be equal, even if they are not known yet. Others may or may not be.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Identity {
-    Text(Str),
-    Number(i64),
-    Attribute(Origin),
-    Template(Vec<Identity>),
-}
+use crate::plan::Action;
 
 #[derive(Clone)]
 pub struct Field<'s> {
     pub(super) survey: &'s Survey<'s>,
-    pub(super) change: &'s Change,
+    pub(super) owner: &'s Object<'s>,
     pub(super) path: Path,
     /// Revealed, and with the marks of all that holds it.
     pub(super) value: Value,
 }
 
 impl<'s> Field<'s> {
-    pub(super) fn whole(survey: &'s Survey<'s>, change: &'s Change) -> Field<'s> {
-        Field { survey, change, path: Path::default(), value: change.after.clone() }
+    pub(super) fn whole(survey: &'s Survey<'s>, owner: &'s Object<'s>) -> Field<'s> {
+        Field { survey, owner, path: Path::default(), value: owner.after.clone() }
+    }
+
+    fn config(&self) -> &'s Value {
+        self.owner.arguments(&self.survey.look)
     }
 
     fn inner(&self, step: Step, value: &Value) -> Field<'s> {
-        let value = self.survey.revealer.reveal(value).with_marks(self.value.marks());
-        Field { survey: self.survey, change: self.change, path: self.path.join(step), value }
-    }
-
-    /// A value from elsewhere that ends up inside this one, as a statement does in a policy.
-    pub fn standing_for(&self, part: &Field) -> Field<'s> {
-        self.holding(&part.value)
+        let value = self.survey.revealer().reveal(value).with_marks(self.value.marks());
+        Field { survey: self.survey, owner: self.owner, path: self.path.join(step), value }
     }
 
     pub(super) fn holding(&self, value: &Value) -> Field<'s> {
-        Field { value: self.survey.revealer.reveal(value).with_marks(self.value.marks()), ..self.clone() }
+        Field { value: self.survey.revealer().reveal(value).with_marks(self.value.marks()), ..self.clone() }
     }
 
     /// Follows a dotted path, taking the first of any blocks on the way.
@@ -61,7 +48,7 @@ impl<'s> Field<'s> {
         let step = Step::Attribute(name.into());
         if self.path.is_empty() {
             // A provider may blur a collection that holds an unknown, and `ignore_changes` may overrule an argument.
-            let (planned, written) = (self.value.get_or_null(name), self.change.config.get_or_null(name));
+            let (planned, written) = (self.value.get_or_null(name), self.config().get_or_null(name));
             if is_blank(written) && self.is_made_up(name) {
                 return self.inner(step, &planned.clone().with_marks(Marks::MOCKED));
             }
@@ -77,20 +64,24 @@ impl<'s> Field<'s> {
     /// Whether a mock apply or an import chose this attribute. Made-up identifiers still tell objects apart.
     fn is_made_up(&self, name: &str) -> bool {
         let is_mock = || self.survey.plan.prior.current(self.address()).is_none_or(|stored| stored.generation > 0);
-        !self.is_new()
-            && self.change.schema.block.attributes.get(name).is_some_and(|attribute| attribute.computed)
-            && self.identifiers().iter().all(|identifier| identifier.attribute != name)
+        self.is_managed()
+            && !self.is_new()
+            && self.owner.schema.attributes.get(name).is_some_and(|attribute| attribute.computed)
+            && self.identifiers().all(|identifier| identifier.attribute != name)
             && is_mock()
     }
 
-    /// An argument of an object as it is written, with nothing that the provider or state adds.
-    pub fn written(&self, name: &str) -> Field<'s> {
-        self.inner(Step::Attribute(name.into()), self.change.config.get_or_null(name))
+    /// Like [`Field::get`] on an object, but as it is written, with nothing that the provider or state adds.
+    pub fn written(&self, path: &str) -> Field<'s> {
+        match path.split_once('.') {
+            Some((first, rest)) => self.written(first).get(rest),
+            None => self.inner(Step::Attribute(path.into()), self.config().get_or_null(path)),
+        }
     }
 
     /// An attribute of an object as it is in prior state.
     pub fn before(&self, name: &str) -> Field<'s> {
-        self.inner(Step::Attribute(name.into()), self.change.before.get_or_null(name))
+        self.inner(Step::Attribute(name.into()), self.owner.before.get_or_null(name))
     }
 
     /// What a collection is sure to hold. Any other value stands for itself, unless it is null.
@@ -104,16 +95,21 @@ impl<'s> Field<'s> {
         (is_whole && !self.is_mocked()).then_some(items)
     }
 
+    /// Whether [`Field::items`] gives them all, if the mock data is right.
+    pub fn is_listed(&self) -> bool {
+        self.survey.revealer().members(&self.value).1
+    }
+
     fn items_and_wholeness(&self) -> (Vec<Field<'s>>, bool) {
-        let (members, is_whole) = self.survey.revealer.members(&self.value);
+        let (members, is_whole) = self.survey.revealer().members(&self.value);
         (members.iter().enumerate().map(|(index, member)| self.inner(Step::Index(index), member)).collect(), is_whole)
     }
 
-    /// Each written string or collection of strings in an object, at any depth, whose name `wanted` accepts.
+    /// Each written argument of an object, at any depth, whose name `wanted` accepts.
     /// It is given the names that lead there.
     pub fn arguments<T>(&self, wanted: impl Fn(&[&str]) -> Option<T>) -> Vec<(Field<'s>, T)> {
         let (mut found, mut names, mut path) = (Vec::new(), Vec::new(), Path::default());
-        visit_arguments(&self.change.config, Marks::NONE, &mut names, &mut path, &mut |names, path, value, marks| {
+        visit_arguments(self.config(), Marks::NONE, &mut names, &mut path, &mut |names, path, value, marks| {
             if let Some(answer) = wanted(names) {
                 found.push((Field { path: path.clone(), ..self.holding(&value.clone().with_marks(marks)) }, answer));
             }
@@ -121,17 +117,22 @@ impl<'s> Field<'s> {
         found
     }
 
-    fn is_mocked(&self) -> bool {
+    pub(super) fn is_mocked(&self) -> bool {
         self.value.marks().has(Marks::MOCKED)
     }
 
-    pub(super) fn is_secret(&self) -> bool {
+    pub fn is_secret(&self) -> bool {
         self.value.marks().has(Marks::SENSITIVE | Marks::EPHEMERAL)
     }
 
     /// A known string that is not empty.
     pub fn text(&self) -> Option<&str> {
-        self.value.as_str().filter(|text| !text.is_empty() && !self.is_mocked())
+        self.spelling().filter(|_| !self.is_mocked())
+    }
+
+    /// Like [`Field::text`], even if mock data had a part in it.
+    pub fn spelling(&self) -> Option<&str> {
+        self.value.as_str().filter(|text| !text.is_empty())
     }
 
     pub fn is(&self, text: &str) -> bool {
@@ -155,71 +156,7 @@ impl<'s> Field<'s> {
 
     /// Whether it is sure to be neither null nor empty.
     pub fn is_set(&self) -> bool {
-        !is_blank(&self.value) && !self.is_mocked() && self.survey.revealer.is_present(&self.value)
-    }
-
-    pub fn identity(&self) -> Option<Identity> {
-        self.identity_within(DEEPEST_TEMPLATE)
-    }
-
-    fn identity_within(&self, depth: usize) -> Option<Identity> {
-        let identity = match self.value.kind() {
-            _ if self.is_mocked() => return None,
-            Kind::String(text) if !text.is_empty() => return Some(Identity::Text(text.clone())),
-            Kind::Number(_) => return self.value.as_i64().map(Identity::Number),
-            Kind::Unknown(unknown) if unknown.ty.element().is_none() => {
-                match &*self.survey.revealer.exact_cause(&self.value)? {
-                    Cause::Attribute { wait: Wait::Apply | Wait::DeferredRead, .. } => {
-                        Identity::Attribute(unknown.origin?)
-                    }
-                    Cause::Template { parts } if depth > 0 => {
-                        let parts = parts.iter().map(|part| self.holding(part).identity_within(depth - 1));
-                        Identity::Template(parts.collect::<Option<_>>()?)
-                    }
-                    _ => return None,
-                }
-            }
-            _ => return None,
-        };
-        Some(self.survey.synonyms.get(&identity).cloned().unwrap_or(identity))
-    }
-
-    /// An object of each type that has this value as an identifier, with that identifier.
-    pub fn holders(&self) -> impl Iterator<Item = (Field<'s>, Identifier)> + use<'s> {
-        let survey = self.survey;
-        let holders = self.identity().and_then(|identity| survey.holders.get(&identity));
-        holders.into_iter().flatten().map(|holder| (survey.object(holder.change), holder.identifier))
-    }
-
-    /// The one object of a type that this value identifies.
-    pub fn target(&self, type_name: &str) -> Option<Field<'s>> {
-        let holders = self.survey.holders.get(&self.identity()?)?.iter().filter(|holder| holder.is_only);
-        holders.map(|holder| self.survey.object(holder.change)).find(|object| object.type_name() == type_name)
-    }
-
-    /// The object whose attribute this unknown is, and the way to that attribute.
-    pub fn source(&self) -> Option<(Field<'s>, Path)> {
-        match &*self.survey.revealer.exact_cause(&self.value).filter(|_| !self.is_mocked())? {
-            Cause::Attribute { address, path, wait: Wait::Apply | Wait::DeferredRead } => {
-                Some((self.survey.at(address)?, path.clone()))
-            }
-            _ => None,
-        }
-    }
-
-    /// The parts of an unknown template, less the empty ones.
-    pub fn template_parts(&self) -> Option<Vec<Field<'s>>> {
-        let Cause::Template { parts } = &*self.survey.revealer.exact_cause(&self.value)? else { return None };
-        Some(parts.iter().filter(|part| part.as_str() != Some("")).map(|part| self.holding(part)).collect())
-    }
-
-    /// The document in a string of JSON, or in a `jsonencode` whose result is not known.
-    pub fn decoded(&self) -> Option<Field<'s>> {
-        let document = match self.text() {
-            Some(text) => simulate_value::json::from_json(&serde_json::from_str(text).ok()?).ok()?,
-            None => self.survey.revealer.call(&self.value).filter(|(name, _)| name == "jsonencode")?.1.pop()?,
-        };
-        Some(self.holding(&document))
+        !is_blank(&self.value) && !self.is_mocked() && self.survey.revealer().is_present(&self.value)
     }
 
     /// The place that `path` leads to in the planned object.
@@ -229,19 +166,34 @@ impl<'s> Field<'s> {
 
     /// The object that this is part of.
     pub fn object(&self) -> Field<'s> {
-        Field::whole(self.survey, self.change)
+        Field::whole(self.survey, self.owner)
     }
 
     pub fn address(&self) -> &'s InstanceAddress {
-        &self.change.address
+        self.owner.address
+    }
+
+    /// Whether it is of a resource, and not of a data source.
+    pub fn is_managed(&self) -> bool {
+        self.owner.is_managed()
     }
 
     pub fn type_name(&self) -> &'s str {
-        (self.survey.knowledge.usual_type)(&self.change.address.resource.type_name)
+        (self.survey.knowledge.usual_type)(&self.owner.address.resource.type_name)
     }
 
-    pub fn identifiers(&self) -> &'static [Identifier] {
-        (self.survey.knowledge.identifiers)(self.type_name())
+    pub fn identifiers(&self) -> impl Iterator<Item = Identifier> + use<> {
+        let (all, mode) = ((self.survey.knowledge.identifiers)(self.type_name()), self.address().resource.mode);
+        all.iter().copied().filter(move |identifier| identifier.mode.is_none_or(|only| only == mode))
+    }
+
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.owner.schema.attributes.contains_key(name)
+    }
+
+    /// The names of all the attributes of the object.
+    pub fn attribute_names(&self) -> impl Iterator<Item = &'s str> + use<'s> {
+        self.owner.schema.attributes.keys().map(|name| &**name)
     }
 
     /// The names that lead here from the object.
@@ -253,38 +205,39 @@ impl<'s> Field<'s> {
     pub fn sibling_names(&self) -> Vec<&'s str> {
         let mut blocks = self.names();
         blocks.pop();
-        let block = blocks.iter().try_fold(&self.change.schema.block, |block, name| Some(block.inner(name)?.1));
+        let block = blocks.iter().try_fold(self.owner.schema, |block, name| Some(&**block.inner(name)?.1));
         let attributes = block.into_iter().flat_map(|block| &block.attributes);
         attributes.filter(|(_, attribute)| attribute.optional || attribute.required).map(|(name, _)| &**name).collect()
     }
 
     /// The object's provider block.
     pub fn provider(&self) -> Field<'s> {
-        self.object().inner(Step::Attribute("provider".into()), &self.survey.provider_config(self.change))
+        self.object().inner(Step::Attribute("provider".into()), &self.survey.provider_config(self.address()))
     }
 
     pub fn action(&self) -> Action {
-        self.change.action
+        self.owner.action
     }
 
     pub fn is_new(&self) -> bool {
-        self.change.action == Action::Create || self.change.action.is_replace()
+        self.owner.action == Action::Create || self.owner.action.is_replace()
     }
 
-    /// Whether the apply sends this argument, or some of this object, to the cloud.
+    /// Whether this argument, or some of this object, is sent to the cloud. A data source's always are.
     pub fn is_changing(&self) -> bool {
         let differs =
-            |name| self.change.before.get_or_null(name).unmarked() != self.change.after.get_or_null(name).unmarked();
+            |name| self.owner.before.get_or_null(name).unmarked() != self.owner.after.get_or_null(name).unmarked();
         self.is_new()
-            || (self.change.action == Action::Update && self.path.first().and_then(Step::name).is_none_or(differs))
+            || !self.is_managed()
+            || (self.owner.action == Action::Update && self.path.first().and_then(Step::name).is_none_or(differs))
     }
 }
 
 /// An object's address, a known value, or the attribute that an unknown is.
 impl fmt::Display for Field<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.value.kind(), self.source()) {
-            _ if self.path.is_empty() => write!(f, "{}", self.change.address),
+        match (self.value.kind(), self.attribute()) {
+            _ if self.path.is_empty() => write!(f, "{}", self.owner.address),
             _ if self.is_secret() => f.write_str("(sensitive value)"),
             (Kind::String(text), _) => f.write_str(&quote(text)),
             (Kind::Number(number), _) => write!(f, "{number}"),
@@ -319,7 +272,7 @@ fn visit_arguments<'v>(
                 crate::stack::with_room(|| visit_arguments(inner, marks | value.marks(), names, path, visit));
                 path.0.pop();
             }
-        } else if value.as_mapping().is_none() {
+        } else {
             visit(names, path, value, marks);
         }
         path.0.pop();

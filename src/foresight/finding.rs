@@ -6,7 +6,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::silence::{DIRECTIVE, is_silenced};
-use super::{Field, Rule};
+use super::{Field, Outcome, Rule};
 use crate::diag::Diagnostic;
 
 pub struct Finding<'s> {
@@ -14,13 +14,14 @@ pub struct Finding<'s> {
     at: Field<'s>,
     detail: String,
     others: Vec<Field<'s>>,
-    is_traced: bool,
+    /// The argument whose references are shown.
+    traced: Option<Field<'s>>,
 }
 
 impl<'s> Field<'s> {
     /// Blames this argument. It counts only if the apply would send it, since the cloud has accepted the rest.
     pub fn fails(&self, detail: impl Into<String>) -> Finding<'s> {
-        Finding { at: self.clone(), detail: detail.into(), others: Vec::new(), is_traced: false }
+        Finding { at: self.clone(), detail: detail.into(), others: Vec::new(), traced: None }
     }
 }
 
@@ -35,11 +36,18 @@ impl<'s> Finding<'s> {
     /// Shows the references along which the value arrives.
     #[must_use]
     pub fn traced(self) -> Finding<'s> {
-        Finding { is_traced: true, ..self }
+        Finding { traced: Some(self.at.clone()), ..self }
     }
 
-    pub(super) fn into_warning(self, rule: &Rule) -> Option<Diagnostic> {
-        let Finding { at, detail, others, is_traced } = self;
+    /// Blames an argument that this value ends up in, as a statement of a data source does in a policy.
+    #[must_use]
+    pub fn blaming(self, argument: &Field<'s>) -> Finding<'s> {
+        let written = self.at.clone();
+        Finding { at: argument.holding(&written.value), ..self }.with(&written)
+    }
+
+    pub(super) fn into_warning(self, rule: &Rule, outcome: Outcome) -> Option<Diagnostic> {
+        let Finding { at, detail, others, traced } = self;
         if !at.is_changing() && !others.iter().any(|other| other.address() == at.address() && other.is_changing()) {
             return None;
         }
@@ -47,8 +55,8 @@ impl<'s> Finding<'s> {
         if is_silenced(&at, &span, rule.name) {
             return None;
         }
-        let mut warning = Diagnostic::warning(format!("Apply would fail: {}", rule.title), detail).at(&span);
-        let hops = if is_traced { at.hops() } else { Vec::new() };
+        let mut warning = Diagnostic::warning(rule.summary(outcome), detail).at(&span);
+        let hops = traced.map(|field| field.hops()).unwrap_or_default();
         if hops.len() > 1 {
             let lines: String = hops.iter().map(|hop| format!("\n  {} ({})", hop.name, hop.span)).collect();
             warning.add_paragraph(&format!("The value arrives through:{lines}"));

@@ -1,16 +1,24 @@
 //! What a cloud would reject at apply, found in the plan. What is known of each cloud lives with its provider.
 //!
-//! A false alarm costs more than a miss: a [`Field`] gives no answer about mock data or a real unknown.
+//! A false alarm costs more than a miss: unless asked to, a [`Field`] gives no answer about mock data or a real unknown.
 
 mod field;
 mod finding;
+mod identity;
+mod object;
 mod reveal;
+mod second_look;
 mod silence;
+mod strings;
 mod survey;
 mod trace;
 
-pub use field::{Field, Identity};
+use rustc_hash::FxHashSet;
+
+pub use field::Field;
 pub use finding::{Finding, repeats};
+pub use identity::Identity;
+pub use strings::Outline;
 pub use survey::{Identifier, Survey};
 
 use crate::diag::{Diagnostic, Severity};
@@ -30,20 +38,51 @@ pub struct Rule {
     pub check: for<'s> fn(&'s Survey<'s>) -> Vec<Finding<'s>>,
 }
 
+/// What comes of breaking a rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Failure,
+    /// The cloud may well accept the value, but it can never do what it is there for.
+    Futility,
+}
+
+impl Outcome {
+    fn words(self) -> &'static str {
+        match self {
+            Outcome::Failure => "Apply would fail",
+            Outcome::Futility => "Would not work",
+        }
+    }
+}
+
+impl Rule {
+    pub fn summary(&self, outcome: Outcome) -> String {
+        format!("{}: {}", outcome.words(), self.title)
+    }
+}
+
 /// All that is known of one provider's cloud.
 pub struct Knowledge {
     pub provider: &'static str,
-    pub rules: &'static [&'static [Rule]],
+    pub failures: &'static [&'static [Rule]],
+    pub futilities: &'static [&'static [Rule]],
     /// The usual name of a type that has two.
     pub usual_type: fn(&str) -> &str,
     /// The attributes by which others refer to an object of a type.
     pub identifiers: fn(&str) -> &'static [Identifier],
 }
 
+impl Knowledge {
+    fn rules(&self) -> impl Iterator<Item = (&'static Rule, Outcome)> + use<> {
+        let lists = [(self.failures, Outcome::Failure), (self.futilities, Outcome::Futility)];
+        lists.into_iter().flat_map(|(lists, outcome)| lists.iter().copied().flatten().map(move |rule| (rule, outcome)))
+    }
+}
+
 static CLOUDS: [&Knowledge; 1] = [&AWS_FORESIGHT];
 
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    CLOUDS.iter().flat_map(|cloud| cloud.rules.iter().copied().flatten())
+pub fn rules() -> impl Iterator<Item = (&'static Rule, Outcome)> {
+    CLOUDS.iter().flat_map(|cloud| cloud.rules())
 }
 
 /// Adds a warning for each finding. A plan with errors is never applied, so it gets none.
@@ -51,18 +90,22 @@ pub fn annotate(plan: &mut Plan) {
     if plan.has_errors() {
         return;
     }
-    let mut warnings = Vec::new();
+    let (mut warnings, mut blamed) = (Vec::new(), FxHashSet::default());
     for cloud in CLOUDS {
         let Some(survey) = Survey::new(plan, cloud) else { continue };
-        for rule in cloud.rules.iter().copied().flatten() {
-            warnings.extend((rule.check)(&survey).into_iter().filter_map(|finding| finding.into_warning(rule)));
+        for (rule, outcome) in cloud.rules() {
+            let found = (rule.check)(&survey).into_iter().filter_map(|finding| finding.into_warning(rule, outcome));
+            // That an argument would not work adds nothing to what has been said of it.
+            warnings.extend(found.filter(|warning| {
+                blamed.insert((warning.address.clone(), warning.span.clone())) || outcome == Outcome::Failure
+            }));
         }
     }
     plan.diagnostics.extend(tidy(warnings));
 }
 
 impl Plan {
-    /// Turns the warnings about what would fail at apply into errors. [`Plan::has_errors`] does not count them.
+    /// Turns the warnings about what would fail at apply, or not work, into errors. [`Plan::has_errors`] does not count them.
     pub fn make_strict(&mut self) {
         self.diagnostics
             .iter_mut()
@@ -72,7 +115,8 @@ impl Plan {
 
     /// What would fail at apply, as errors.
     pub(crate) fn foreseen_errors(&self) -> Vec<Diagnostic> {
-        let mut errors: Vec<_> = self.diagnostics.iter().filter(|found| found.rule.is_some()).cloned().collect();
+        let fails = |found: &&Diagnostic| found.rule.is_some() && found.summary.starts_with(Outcome::Failure.words());
+        let mut errors: Vec<_> = self.diagnostics.iter().filter(fails).cloned().collect();
         errors.iter_mut().for_each(|error| error.severity = Severity::Error);
         errors
     }

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use simulate_value::{Kind, Origin, Type, Value, convert};
 
+use super::Knowledge;
 use crate::origin::{Cause, Making, Origins, Wait};
 
 /// An unknown that was made in more steps than this stays unknown.
@@ -13,12 +14,13 @@ const MOST_STEPS: usize = 64;
 
 pub struct Revealer<'p> {
     origins: &'p Origins,
+    knowledge: &'static Knowledge,
     revealed: RefCell<FxHashMap<Origin, Value>>,
 }
 
 impl<'p> Revealer<'p> {
-    pub fn new(origins: &'p Origins) -> Revealer<'p> {
-        Revealer { origins, revealed: RefCell::default() }
+    pub fn new(origins: &'p Origins, knowledge: &'static Knowledge) -> Revealer<'p> {
+        Revealer { origins, knowledge, revealed: RefCell::default() }
     }
 
     /// What `value` will equal, with as much of its structure as can be told. Its members are not revealed.
@@ -30,6 +32,25 @@ impl<'p> Revealer<'p> {
     pub fn exact_cause(&self, value: &Value) -> Option<Rc<Cause>> {
         let origin = value.as_unknown()?.origin?;
         self.origins.get(origin).filter(|_| self.origins.making(origin).is_none())
+    }
+
+    /// Whether some unknown in `value` is not plainly one attribute, or a template of such.
+    pub fn is_obscure(&self, value: &Value) -> bool {
+        let mut is_obscure = false;
+        value.visit(&mut |_, part| {
+            let is_plain = |cause: Rc<Cause>| matches!(*cause, Cause::Attribute { .. } | Cause::Template { .. });
+            let is_single = || part.is_untyped() || part.ty().is_primitive();
+            is_obscure |=
+                !(part.is_known() || (is_single() && self.exact_cause(&self.reveal(part)).is_some_and(is_plain)));
+            !is_obscure && !part.is_wholly_known()
+        });
+        is_obscure
+    }
+
+    pub fn template(&self, parts: Vec<Value>) -> Value {
+        let marks = parts.iter().fold(Default::default(), |marks, part| part.marks() | marks);
+        let origin = self.origins.add(Cause::Template { parts });
+        Value::unknown_not_null(Type::String).with_origin(Some(origin)).with_marks(marks)
     }
 
     /// The function and the arguments that gave a revealed unknown.
@@ -78,6 +99,12 @@ impl<'p> Revealer<'p> {
         let revealed = remembered.unwrap_or_else(|| {
             let revealed = match &*making {
                 Making::Member { container, key } => member(&self.within(container, steps - 1), key),
+                Making::Call { function, .. } if function.starts_with("template") => {
+                    match self.origins.get(origin).as_deref() {
+                        Some(Cause::Template { parts }) => Some(self.template(parts.clone())),
+                        _ => None,
+                    }
+                }
                 Making::Call { function, arguments } => self.result(function, arguments, steps - 1),
                 Making::Choice { condition, if_true, if_false } => {
                     let condition = self.within(condition, steps - 1);
@@ -108,6 +135,24 @@ impl<'p> Revealer<'p> {
         let is_blank = |value: &Value| value.is_null() || value.as_str() == Some("");
         let result = match function {
             "try" => arguments.last()?.clone(),
+            "can" if first.is_known() || self.exact_cause(first).is_some() => true.into(),
+            "format" if !arguments.iter().all(Value::is_known) => {
+                let (texts, values) = (first.as_str()?.split("%s"), arguments[1..].iter().map(Some).chain([None]));
+                let is_plain =
+                    texts.clone().count() == arguments.len() && texts.clone().all(|text| !text.contains('%'));
+                let parts =
+                    texts.zip(values).flat_map(|(text, value)| [Value::from(text)].into_iter().chain(value.cloned()));
+                is_plain.then(|| self.template(parts.collect()))?
+            }
+            "distinct" => {
+                let (all, mut seen) = (ordered(first)?.iter().map(|one| self.within(one, steps)), FxHashSet::default());
+                let key = |one: &Value| (one.as_shared_str().cloned(), one.first_origin());
+                let all: Vec<Value> = all.collect();
+                let is_told = |one: &Value| one.as_str().is_some() || (!one.is_known() && self.is_present(one));
+                all.iter()
+                    .all(is_told)
+                    .then(|| Value::tuple(all.iter().filter(|one| seen.insert(key(one))).cloned()))?
+            }
             "tostring" | "tomap" | "sensitive" | "nonsensitive" => first.clone(),
             "tolist" => Value::tuple(ordered(first)?.to_vec()),
             "one" => first.as_sequence().filter(|all| all.len() == 1)?.first()?.clone(),
@@ -117,6 +162,7 @@ impl<'p> Revealer<'p> {
                 .find(|one| one.as_sequence().is_none_or(|all| !all.is_empty()))
                 .filter(|one| one.is_known())?
                 .clone(),
+            "lookup" if first.as_mapping().is_some() && first.entries().is_empty() => arguments.get(2)?.clone(),
             "lookup" if first.as_mapping().is_some() => {
                 first.get(arguments.get(1)?.as_str()?).or(arguments.get(2))?.clone()
             }
@@ -149,13 +195,17 @@ impl<'p> Revealer<'p> {
             && (other.is_null() || matches!(other.as_str(), Some("" | "self")))
     }
 
-    /// Whether a revealed value is sure to be neither null nor empty, as an object's own id and ARN are.
+    /// Whether a revealed value is sure to be neither null nor empty, as an object's identifiers are.
     pub fn is_present(&self, value: &Value) -> bool {
         match self.exact_cause(value).as_deref() {
-            Some(Cause::Attribute { path, wait: Wait::Apply | Wait::DeferredRead, .. })
+            Some(Cause::Attribute { address, path, wait: Wait::Apply | Wait::DeferredRead })
                 if value.ty().element().is_none() =>
             {
-                matches!(&path[..], [only] if matches!(only.name(), Some("id" | "arn" | "name" | "key_id" | "json")))
+                let [only] = &path[..] else { return false };
+                let identifiers =
+                    (self.knowledge.identifiers)((self.knowledge.usual_type)(&address.resource.type_name));
+                matches!(only.name(), Some("id" | "arn" | "name" | "json"))
+                    || identifiers.iter().any(|identifier| only.name() == Some(identifier.attribute))
             }
             _ => value.is_known() && !value.is_null() && value.as_str() != Some(""),
         }

@@ -3,9 +3,11 @@
 use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
-use simulate_value::Value;
+use simulate_value::{Marks, Str, Value};
 
+use super::object::Object;
 use super::reveal::Revealer;
+use super::second_look::SecondLook;
 use super::{Field, Finding, Identity, Knowledge};
 use crate::addr::{InstanceAddress, Mode};
 use crate::diag::Span;
@@ -17,12 +19,14 @@ use crate::plan::{Action, Change, GuessKind, Plan};
 pub struct Identifier {
     pub attribute: &'static str,
     pub kind: &'static str,
+    /// Set if it is of only the resource, or only the data source, that has the type's name.
+    pub mode: Option<Mode>,
 }
 
 /// The objects of one type that have some value as one of their identifiers.
 pub(super) struct Holder {
-    /// The position of the first among the plan's changes.
-    pub change: usize,
+    /// Of the first among the survey's objects.
+    pub position: usize,
     pub identifier: Identifier,
     pub is_only: bool,
 }
@@ -30,15 +34,21 @@ pub(super) struct Holder {
 pub struct Survey<'p> {
     pub(super) plan: &'p Plan,
     pub(super) knowledge: &'static Knowledge,
-    pub(super) revealer: Revealer<'p>,
-    /// Positions among the plan's changes, here and in `by_type`.
-    objects: Vec<usize>,
+    pub(super) look: SecondLook<'p>,
+    /// The managed objects and then the data sources, each in address order.
+    objects: Vec<Object<'p>>,
+    managed_count: usize,
+    /// Positions of managed objects.
     by_type: FxHashMap<&'p str, Vec<usize>>,
     pub(super) holders: FxHashMap<Identity, Vec<Holder>>,
     /// Unknown identifiers that will equal another, as a role's id does its name.
     pub(super) synonyms: FxHashMap<Identity, Identity>,
+    /// The strings that mocks made up, each with whether it can only be the id or ARN of one data source.
+    pub(super) answers: FxHashMap<Str, bool>,
     /// How often each expression has been traced.
     pub(super) traces: RefCell<FxHashMap<Span, usize>>,
+    /// Several rules read the same JSON.
+    pub(super) documents: RefCell<FxHashMap<String, Option<Value>>>,
     provider_configs: RefCell<FxHashMap<usize, Value>>,
     is_complete: OnceCell<bool>,
 }
@@ -46,44 +56,69 @@ pub struct Survey<'p> {
 impl<'p> Survey<'p> {
     /// `None` if the plan creates and updates nothing of this provider.
     pub(super) fn new(plan: &'p Plan, knowledge: &'static Knowledge) -> Option<Survey<'p>> {
-        let remains = |position: &usize| {
-            let change = &plan.changes[*position];
-            &*change.provider.name == knowledge.provider
-                && change.address.resource.mode == Mode::Managed
-                && !change.config.is_null()
-        };
-        let objects: Vec<usize> = (0..plan.changes.len()).filter(remains).collect();
-        objects.iter().find(|position| plan.changes[**position].action != Action::NoOp)?;
-        let mut by_type = FxHashMap::<_, Vec<_>>::default();
-        for position in &objects {
-            let type_name = (knowledge.usual_type)(&plan.changes[*position].address.resource.type_name);
-            by_type.entry(type_name).or_default().push(*position);
+        let changes = || plan.changes.iter().filter(|change| &*change.provider.name == knowledge.provider);
+        let remains = |change: &&Change| change.address.resource.mode == Mode::Managed && !change.config.is_null();
+        changes().filter(remains).find(|change| change.action != Action::NoOp)?;
+        let mut objects: Vec<Object> = changes().filter(remains).map(Object::changed).collect();
+        let (managed_count, mut by_type) = (objects.len(), FxHashMap::<_, Vec<_>>::default());
+        for (position, object) in objects.iter().enumerate() {
+            by_type.entry((knowledge.usual_type)(&object.address.resource.type_name)).or_default().push(position);
         }
-        let (holders, synonyms, traces, provider_configs, is_complete) = Default::default();
-        let revealer = Revealer::new(&plan.walk.origins);
+        objects.extend(plan.reads.iter().filter(|read| &*read.provider.name == knowledge.provider).map(Object::read));
+        objects.extend(changes().filter(|change| change.action == Action::Read).map(Object::changed));
+        objects[managed_count..].sort_by_key(|object| object.address);
+        let (holders, synonyms, answers, traces, documents, provider_configs, is_complete) = Default::default();
         let mut survey = Survey {
             plan,
             knowledge,
-            revealer,
+            look: SecondLook::new(&plan.walk, knowledge),
             objects,
+            managed_count,
             by_type,
             holders,
             synonyms,
+            answers,
             traces,
+            documents,
             provider_configs,
             is_complete,
         };
+        survey.answers = survey.find_answers();
         survey.synonyms = survey.find_synonyms();
         survey.holders = survey.find_holders();
         Some(survey)
     }
 
+    pub(super) fn revealer(&self) -> &Revealer<'p> {
+        &self.look.revealer
+    }
+
+    fn find_answers(&self) -> FxHashMap<Str, bool> {
+        let mut answers = FxHashMap::<Str, (usize, bool)>::default();
+        for (position, data) in self.lookups().enumerate() {
+            let is_made_up = |(name, value): &&(Str, Value)| {
+                value.deep_marks().has(Marks::MOCKED) && data.owner.schema.attributes.contains_key(name)
+            };
+            for (name, value) in data.value.entries().iter().filter(is_made_up) {
+                let is_id = (name.ends_with("id") || name.ends_with("arn"))
+                    && data.identifiers().any(|identifier| identifier.attribute == &**name);
+                value.visit(&mut |_, part| {
+                    if let Some(text) = part.as_shared_str() {
+                        let (first, is_sole) = answers.entry(text.clone()).or_insert((position, false));
+                        *is_sole = *first == position && (*is_sole || is_id);
+                    }
+                    true
+                });
+            }
+        }
+        answers.into_iter().map(|(text, (_, is_sole))| (text, is_sole)).collect()
+    }
+
     fn find_synonyms(&self) -> FxHashMap<Identity, Identity> {
         let mut synonyms = FxHashMap::default();
-        for object in self.objects() {
-            let identifiers = object.identifiers();
-            for (position, later) in identifiers.iter().enumerate() {
-                let Some(first) = identifiers[..position].iter().find(|first| first.kind == later.kind) else {
+        for object in self.objects().chain(self.lookups()) {
+            for (position, later) in object.identifiers().enumerate() {
+                let Some(first) = object.identifiers().take(position).find(|first| first.kind == later.kind) else {
                     continue;
                 };
                 let pair = object.get(later.attribute).identity().zip(object.get(first.attribute).identity());
@@ -95,18 +130,17 @@ impl<'p> Survey<'p> {
 
     fn find_holders(&self) -> FxHashMap<Identity, Vec<Holder>> {
         let mut holders = FxHashMap::<_, Vec<Holder>>::default();
-        for &change in &self.objects {
-            let object = self.object(change);
-            for &identifier in object.identifiers() {
-                let Some(identity) = object.get(identifier.attribute).identity() else { continue };
-                let others = holders.entry(identity).or_default();
+        for (position, object) in self.objects().chain(self.lookups()).enumerate() {
+            for identifier in object.identifiers() {
+                let Some(likeness) = object.get(identifier.attribute).likeness() else { continue };
+                let others = holders.entry(likeness).or_default();
                 let is_alike = |other: &&mut Holder| {
                     other.identifier.kind == identifier.kind
-                        && self.object(other.change).type_name() == object.type_name()
+                        && self.object(other.position).type_name() == object.type_name()
                 };
                 match others.iter_mut().find(is_alike) {
-                    Some(other) => other.is_only &= other.change == change,
-                    None => others.push(Holder { change, identifier, is_only: true }),
+                    Some(other) => other.is_only &= other.position == position || !object.is_managed(),
+                    None => others.push(Holder { position, identifier, is_only: true }),
                 }
             }
         }
@@ -114,12 +148,17 @@ impl<'p> Survey<'p> {
     }
 
     pub(super) fn object(&self, position: usize) -> Field<'_> {
-        Field::whole(self, &self.plan.changes[position])
+        Field::whole(self, &self.objects[position])
+    }
+
+    /// The data sources, whether they were read or wait for apply.
+    pub fn lookups(&self) -> impl Iterator<Item = Field<'_>> {
+        (self.managed_count..self.objects.len()).map(|position| self.object(position))
     }
 
     /// The managed objects that will exist, in address order.
     pub fn objects(&self) -> impl Iterator<Item = Field<'_>> {
-        self.objects.iter().map(|position| self.object(*position))
+        (0..self.managed_count).map(|position| self.object(position))
     }
 
     /// Those of some types, whose names are separated by spaces.
@@ -136,10 +175,11 @@ impl<'p> Survey<'p> {
         self.all(types).filter(Field::is_changing).flat_map(check).collect()
     }
 
-    /// The object at an address, which may be a data source that is read during apply.
     pub(super) fn at(&self, address: &InstanceAddress) -> Option<Field<'_>> {
-        let position = self.plan.changes.partition_point(|change| change.address < *address);
-        self.plan.changes.get(position).filter(|change| change.address == *address).map(|_| self.object(position))
+        let (managed, data) = self.objects.split_at(self.managed_count);
+        let objects = if address.resource.mode == Mode::Managed { managed } else { data };
+        let position = objects.binary_search_by(|object| object.address.cmp(address)).ok()?;
+        Some(Field::whole(self, &objects[position]))
     }
 
     /// Whether the plan has every object of the configuration, so that a rule may rest on one being absent.
@@ -148,10 +188,16 @@ impl<'p> Survey<'p> {
         *self.is_complete.get_or_init(|| !self.plan.is_targeted && !is_unjudged())
     }
 
+    /// Whether the plan destroys an object of a type, if only to replace it.
+    pub fn destroys(&self, type_name: &str) -> bool {
+        let is_destroyed = |change: &&Change| change.action == Action::Delete || change.action.is_replace();
+        self.plan.changes.iter().filter(is_destroyed).any(|change| &*change.address.resource.type_name == type_name)
+    }
+
     /// The provider block that an object belongs to; null if there is none.
-    pub(super) fn provider_config(&self, change: &Change) -> Value {
+    pub(super) fn provider_config(&self, address: &InstanceAddress) -> Value {
         let (walk, graph) = (&self.plan.walk, self.plan.walk.graph());
-        let binding = graph.find_resource(&(&change.address).into()).and_then(|id| graph.node(id).binding.as_ref());
+        let binding = graph.find_resource(&address.into()).and_then(|id| graph.node(id).binding.as_ref());
         let Some(binding) = binding else { return Value::dynamic() };
         let decode = || {
             let slot = &graph.providers[binding.provider];

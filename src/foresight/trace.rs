@@ -1,11 +1,15 @@
 //! Where an argument is written, and where its value came from. This evaluates again, so it is for suspects only.
 
+use std::rc::Rc;
+
 use simulate_value::{Path, Value};
 
 use super::Field;
+use crate::addr::InstanceAddress;
 use crate::diag::Span;
 use crate::eval::Evaluator;
-use crate::explain::{Hop, sources_of};
+use crate::explain::{Code, Hop, Quarry};
+use crate::origin::Origins;
 use crate::plan::Site;
 use crate::schema::Form;
 use crate::syntax::Expr;
@@ -17,6 +21,41 @@ const MOST_TRACES: usize = 32;
 struct Place<'f> {
     expr: &'f Expr,
     collections: Vec<&'f Expr>,
+}
+
+/// One value wherever it is passed on, even inside what `try` or another function has made unknown.
+struct Passed<'v> {
+    value: &'v Value,
+    origins: &'v Origins,
+}
+
+impl Passed<'_> {
+    fn is_part_of(&self, whole: &Value) -> bool {
+        let mut is_found = false;
+        whole.visit(&mut |_, part| {
+            is_found |= part.as_str().is_some() && part.as_str() == self.value.as_str();
+            !is_found
+        });
+        is_found
+    }
+}
+
+impl Quarry for Passed<'_> {
+    fn is_in(&self, whole: &Value) -> bool {
+        let mut causes = self.origins.ancestry(whole).into_iter().map(|(_, cause)| cause);
+        match self.value.first_origin().and_then(|origin| self.origins.get(origin)) {
+            Some(wanted) => causes.any(|cause| Rc::ptr_eq(&cause, &wanted)),
+            None => self.is_part_of(whole) || causes.any(|cause| cause.inputs().iter().any(|one| self.is_part_of(one))),
+        }
+    }
+
+    fn is_at(&self, _: &InstanceAddress, _: &Path, attribute: &Value) -> bool {
+        !self.value.is_known() || self.is_part_of(attribute)
+    }
+
+    fn accepts_dead_end(&self) -> bool {
+        true
+    }
 }
 
 fn places<'f>(form: &'f Form, names: &[&str]) -> Vec<Place<'f>> {
@@ -38,7 +77,7 @@ impl<'s> Field<'s> {
     /// Of several blocks of one type, the one whose argument gives this value.
     fn place(&self, site: Site, form: &'s Form) -> Option<Place<'s>> {
         let mut places = places(form, &self.names());
-        let holds = |value: Value| self.holding(&value).items().iter().any(|item| item.identity() == self.identity());
+        let holds = |value: Value| self.holding(&value).items().iter().any(|item| item.likeness() == self.likeness());
         let gives =
             |place: &Place| Evaluator::new(&site.walk.runtime, &site).try_evaluate(place.expr).is_some_and(holds);
         let position = if places.len() > 1 { places.iter().rposition(gives) } else { None };
@@ -61,16 +100,20 @@ impl<'s> Field<'s> {
         if count > MOST_TRACES {
             return Vec::new();
         }
-        let mut chains = [expr].into_iter().chain(collections).map(|expr| sources_of(site, expr, &self.value));
-        chains.find(|hops| !hops.is_empty()).unwrap_or_default()
+        let quarry = Passed { value: &self.value, origins: &site.walk.origins };
+        let mut chains = [expr].into_iter().chain(collections).map(|expr| Code::Expr(site, expr.clone()));
+        chains.find_map(|code| code.search(&quarry)).unwrap_or_default()
     }
 
-    /// Like [`Field::source`], but also for a known value.
+    /// Like [`Field::attribute`], but also for a known value.
     pub fn traced_source(&self) -> Option<(Field<'s>, Path)> {
         if !self.value.is_known() {
-            return self.source();
+            return self.attribute();
         }
         let (address, path) = self.hops().pop()?.resource?;
-        Some((self.survey.at(&address)?, path))
+        let object = self.survey.at(&address)?;
+        // A value from deeper in the attribute need not be of the attribute's kind.
+        let is_whole = object.at(&path)?.items().iter().any(|item| item.spelling() == self.spelling());
+        is_whole.then_some((object, path))
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::style::visible;
 use crate::diag::{Diagnostic, Span};
-use crate::foresight::{Rule, rules};
+use crate::foresight::{Outcome, Rule, rules};
 use crate::host::clean_path;
 
 /// The rule of every diagnostic that Terraform would give too, or that no rule of foresight found.
@@ -14,10 +14,10 @@ const OTHER: &str = "plan";
 
 /// `directory` leads from where the scan is rooted to the root module.
 pub fn sarif(diagnostics: &[Diagnostic], directory: &Path) -> Json {
-    let describe = |rule: &Rule| {
+    let describe = |(rule, outcome): (&Rule, Outcome)| {
         json!({
             "id": rule.name,
-            "shortDescription": { "text": format!("Apply would fail: {}", rule.title) },
+            "shortDescription": { "text": rule.summary(outcome) },
             "fullDescription": { "text": rule.constraint },
             "help": { "text": format!("{} See: {}.", rule.constraint, rule.source) },
         })

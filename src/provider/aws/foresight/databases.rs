@@ -7,34 +7,31 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "too-few-zones",
         title: "the subnets are all in one zone",
-        constraint: "A DB subnet group, a DB proxy and an EKS cluster have subnets in two zones or more.",
+        constraint: "A DB subnet group and an EKS cluster have subnets in two zones or more.",
         source: "RDS CreateDBSubnetGroup (DBSubnetGroupDoesNotCoverEnoughAZs); EKS CreateCluster",
         check: |survey| {
-            survey.each(
-                "aws_db_subnet_group aws_docdb_subnet_group aws_neptune_subnet_group aws_db_proxy aws_eks_cluster",
-                one_zone,
-            )
+            survey.each("aws_db_subnet_group aws_docdb_subnet_group aws_neptune_subnet_group aws_eks_cluster", one_zone)
         },
     },
     Rule {
         name: "parameter-group-family",
         title: "the parameter group is for another engine",
         constraint: "A database's parameter group is of the family of its engine and major version.",
-        source: "RDS CreateDBInstance, CreateDBCluster (InvalidParameterCombination)",
+        source: "RDS CreateDBParameterGroup, CreateDBClusterParameterGroup",
         check: |survey| survey.each("aws_db_instance aws_rds_cluster", family),
     },
     Rule {
         name: "cluster-engine",
         title: "the instance's engine is not its cluster's",
         constraint: "The instances of a DB cluster have the cluster's engine.",
-        source: "RDS CreateDBInstance (InvalidParameterCombination)",
+        source: "the reported error of RDS CreateDBInstance",
         check: |survey| survey.each("aws_rds_cluster_instance", cluster_engine),
     },
     Rule {
         name: "replica-needs-backups",
         title: "the replica's source keeps no backups",
         constraint: "The source of a read replica has a backup retention period above zero.",
-        source: "RDS CreateDBInstanceReadReplica (InvalidDBInstanceState)",
+        source: "RDS CreateDBInstanceReadReplica",
         check: |survey| survey.each("aws_db_instance", source_without_backups),
     },
 ];
@@ -43,11 +40,10 @@ fn one_zone(object: Field) -> Option<Finding> {
     let argument = match object.type_name() {
         "aws_eks_cluster" if !object.get("outpost_config").is_unset() => return None,
         "aws_eks_cluster" => object.get("vpc_config.subnet_ids"),
-        "aws_db_proxy" => object.get("vpc_subnet_ids"),
         _ => object.get("subnet_ids"),
     };
     let subnets = argument.all_items()?;
-    let first = subnets.first()?.target("aws_subnet").filter(|subnet| subnet.get("outpost_arn").is_unset())?;
+    let first = subnets.first()?.described("aws_subnet").filter(|subnet| subnet.get("outpost_arn").is_unset())?;
     // A subnet group in a Local Zone has just one subnet.
     let is_local = first.get("availability_zone").text().is_some_and(|zone| zone.matches('-').count() > 3);
     let zone = zone_identity(subnets.first()?)?;

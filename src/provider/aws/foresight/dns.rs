@@ -9,7 +9,7 @@ pub const RULES: &[Rule] = &[
         name: "duplicate-dns-record",
         title: "the zone has this record",
         constraint: "A zone has one record set for each name, type and set identifier.",
-        source: "Route 53 ChangeResourceRecordSets (InvalidChangeBatch); ACM User Guide, DNS validation",
+        source: "Route 53 Developer Guide, Simple routing; ACM User Guide, DNS validation",
         check: duplicates,
     },
     Rule {
@@ -40,11 +40,13 @@ fn normal(name: &str) -> String {
 }
 
 fn zone_name(record: &Field) -> Option<String> {
-    record.get("zone_id").target("aws_route53_zone")?.get("name").text().map(normal)
+    record.get("zone_id").described("aws_route53_zone")?.get("name").text().map(normal)
 }
 
 fn name_of(record: &Field) -> Option<Name> {
     let name = record.get("name");
+    let untrimmed = name.arguments_of("trimsuffix").filter(|given| given.get(1).is_some_and(|suffix| suffix.is(".")));
+    let name = untrimmed.and_then(|given| given.into_iter().next()).unwrap_or(name);
     if let Some((certificate, path)) = name.source().filter(|(object, _)| object.type_name() == "aws_acm_certificate") {
         let (_, option) = path.split_last().filter(|(last, _)| last.name() == Some("resource_record_name"))?;
         let domain = certificate.at(option)?.get("domain_name");

@@ -7,21 +7,21 @@ pub const RULES: &[Rule] = &[
         name: "zone-mismatch",
         title: "objects of different zones are joined",
         constraint: "An instance is in the zone of its subnet, and of its volumes.",
-        source: "EC2 RunInstances, AttachVolume (InvalidVolume.ZoneMismatch)",
+        source: "EC2 AttachVolume",
         check: |survey| survey.each("aws_instance aws_volume_attachment", zone_mismatch),
     },
     Rule {
         name: "duplicate-attachment",
         title: "the device or the volume is in use",
         constraint: "An instance has one volume at each device name, and a volume without Multi-Attach has one instance.",
-        source: "EC2 AttachVolume (VolumeInUse)",
+        source: "EC2 User Guide, EBS Multi-Attach; Troubleshoot instance launch issues",
         check: duplicate_attachments,
     },
     Rule {
         name: "capacity-out-of-bounds",
         title: "the sizes are out of order",
         constraint: "A group's minimum is at most its desired size, which is at most its maximum.",
-        source: "Auto Scaling CreateAutoScalingGroup; EKS CreateNodegroup",
+        source: "Auto Scaling CreateAutoScalingGroup",
         check: |survey| survey.each("aws_autoscaling_group aws_eks_node_group aws_appautoscaling_target", capacity),
     },
     Rule {
@@ -35,7 +35,7 @@ pub const RULES: &[Rule] = &[
 
 /// The zone of the subnet with this id, by the argument that names it. A zone's name and its id cannot be compared.
 pub fn zone_of<'s>(subnet_id: &Field<'s>) -> Option<Field<'s>> {
-    let subnet = subnet_id.target("aws_subnet")?;
+    let subnet = subnet_id.described("aws_subnet")?;
     ["availability_zone", "availability_zone_id"]
         .into_iter()
         .map(|name| subnet.get(name))
@@ -52,7 +52,7 @@ fn zone_mismatch(object: Field) -> Option<Finding> {
     let (at, one, other) = if object.type_name() == "aws_instance" {
         (object.get("availability_zone"), object.written("availability_zone"), zone_of(&object.written("subnet_id"))?)
     } else {
-        let instance = object.get("instance_id").target("aws_instance")?;
+        let instance = object.get("instance_id").described("aws_instance")?;
         let zone =
             Some(instance.get("availability_zone")).filter(named).or_else(|| zone_of(&instance.get("subnet_id")))?;
         (object.get("volume_id"), object.get("volume_id").target("aws_ebs_volume")?.get("availability_zone"), zone)

@@ -7,14 +7,14 @@ pub const RULES: &[Rule] = &[
         name: "fargate-task-size",
         title: "Fargate has no task of this size",
         constraint: "A Fargate task has one of the listed pairs of CPU and memory.",
-        source: "ECS Developer Guide, Task size (ClientException)",
+        source: "ECS RegisterTaskDefinition",
         check: |survey| survey.each("aws_ecs_task_definition", task_size),
     },
     Rule {
         name: "task-network-mode",
         title: "the network settings do not suit the task",
         constraint: "Fargate tasks use the awsvpc mode, and a service has a network configuration just when its task does.",
-        source: "ECS RegisterTaskDefinition, CreateService (InvalidParameterException)",
+        source: "ECS RegisterTaskDefinition, CreateService",
         check: |survey| {
             let mut findings = survey.each("aws_ecs_task_definition", fargate_mode);
             findings.extend(survey.each("aws_ecs_service", service_network));
@@ -25,7 +25,7 @@ pub const RULES: &[Rule] = &[
         name: "service-container",
         title: "the task has no such container",
         constraint: "A service's load balancer names a container of its task definition.",
-        source: "ECS CreateService (InvalidParameterException)",
+        source: "ECS CreateService",
         check: |survey| survey.each("aws_ecs_service", missing_container),
     },
 ];

@@ -1,40 +1,57 @@
-//! Policy documents, whether they are JSON, a `jsonencode` or a data source that is read during apply.
+//! Policies that AWS refuses.
 
 use super::kinds;
+use super::policy::{Statement, policies, statements};
 use super::table::Wanted;
 use crate::foresight::{Field, Finding, Rule, Survey};
 
 const IDENTITY_POLICIES: &str = "aws_iam_policy aws_iam_role_policy aws_iam_user_policy aws_iam_group_policy";
 const RESOURCE_POLICIES: &str = "aws_iam_role aws_s3_bucket_policy aws_kms_key aws_kms_key_policy aws_sqs_queue_policy \
-    aws_sns_topic_policy aws_ecr_repository_policy aws_secretsmanager_secret_policy aws_efs_file_system_policy";
+    aws_sns_topic_policy aws_ecr_repository_policy aws_secretsmanager_secret_policy aws_efs_file_system_policy \
+    aws_s3_bucket aws_sqs_queue aws_sns_topic aws_secretsmanager_secret aws_kms_replica_key aws_kms_external_key \
+    aws_kms_replica_external_key";
 const LONGEST_MANAGED_POLICY: usize = 6144;
-/// The most documents that are followed from one policy.
-const MOST_DOCUMENTS: usize = 100;
 
 pub const RULES: &[Rule] = &[
     Rule {
         name: "policy-resource",
         title: "a policy's resource is not an ARN that it can name",
         constraint: "A statement's resource is an ARN or *, and in a bucket policy it is of the bucket.",
-        source: "IAM User Guide, Resource element (MalformedPolicyDocument)",
+        source: "IAM User Guide, Policy check reference (invalid ARN prefix, unsupported resource ARN)",
         check: |survey| {
-            let mut findings = survey.each(IDENTITY_POLICIES, |policy| resource(survey, &policy, "ARN"));
-            findings.extend(survey.each("aws_s3_bucket_policy", |policy| resource(survey, &policy, "bucket ARN")));
+            let mut findings = survey.each(IDENTITY_POLICIES, |policy| resource(survey, &document(&policy), "ARN"));
+            findings.extend(survey.each("aws_iam_role", |role| {
+                let inline = policies(&role).into_iter().filter(|policy| policy.names() != ["assume_role_policy"]);
+                inline.filter_map(|policy| resource(survey, &policy, "ARN"))
+            }));
+            findings.extend(survey.each("aws_s3_bucket_policy", |policy| {
+                resource(survey, &document(&policy), "bucket ARN").or_else(|| other_bucket(&policy))
+            }));
             findings
         },
     },
     Rule {
         name: "policy-principal",
         title: "a policy's principal is not one",
-        constraint: "An AWS principal is an account, a role, a user or a session.",
-        source: "IAM User Guide, Principal element (MalformedPolicyDocument)",
-        check: |survey| survey.each(RESOURCE_POLICIES, |policy| principal(survey, &policy)),
+        constraint: "An AWS principal is an account, a role, a user or a session, and a federated one is an identity provider.",
+        source: "IAM User Guide, Principal element",
+        check: |survey| {
+            survey.each(RESOURCE_POLICIES, |object| {
+                let policy = document(&object);
+                Some(
+                    statements(&policy)
+                        .iter()
+                        .find_map(|statement| wrong_principal(survey, statement))?
+                        .blaming(&policy),
+                )
+            })
+        },
     },
     Rule {
         name: "policy-element",
         title: "the policy has an element that does not belong",
         constraint: "A policy for an identity names no principal, and a role's trust policy names no resource.",
-        source: "IAM User Guide, Grammar of the policy language (MalformedPolicyDocument)",
+        source: "IAM User Guide, Principal element; Policy check reference (role trust policy syntax error)",
         check: |survey| {
             let mut findings = survey.each(IDENTITY_POLICIES, misplaced_element);
             findings.extend(survey.each("aws_iam_role", misplaced_element));
@@ -45,7 +62,7 @@ pub const RULES: &[Rule] = &[
         name: "policy-too-long",
         title: "the policy is too long",
         constraint: "A managed policy has at most 6,144 characters, white space aside.",
-        source: "IAM User Guide, IAM and STS quotas (LimitExceeded)",
+        source: "IAM User Guide, Policy check reference (policy size)",
         check: |survey| survey.each("aws_iam_policy", too_long),
     },
 ];
@@ -54,72 +71,53 @@ fn document<'s>(object: &Field<'s>) -> Field<'s> {
     object.written(if object.type_name() == "aws_iam_role" { "assume_role_policy" } else { "policy" })
 }
 
-struct Statement<'s> {
-    resources: Vec<Field<'s>>,
-    has_principal: bool,
-    aws_principals: Vec<Field<'s>>,
-}
-
-/// The statements that a policy is sure to have. Their parts all count as the policy's own argument.
-fn statements<'s>(policy: &Field<'s>) -> Vec<Statement<'s>> {
-    let (mut found, mut pending) = (Vec::new(), vec![policy.clone()]);
-    let own = |parts: Vec<Field<'s>>| parts.iter().map(|part| policy.standing_for(part)).collect();
-    for _ in 0..MOST_DOCUMENTS {
-        let Some(document) = pending.pop() else { break };
-        if let Some(json) = document.decoded() {
-            found.extend(json.get("Statement").items().iter().map(|statement| Statement {
-                resources: own(statement.get("Resource").items()),
-                has_principal: statement.get("Principal").is_set(),
-                aws_principals: own(statement.get("Principal.AWS").items()),
-            }));
-        }
-        let source =
-            document.source().map(|(data, _)| data).filter(|data| data.type_name() == "aws_iam_policy_document");
-        let Some(data) = source.filter(|data| data.get("override_policy_documents").is_unset()) else { continue };
-        let written = data.get("statement").items();
-        // A statement replaces one with the same id in a source document.
-        if written.iter().all(|statement| statement.get("sid").is_unset()) {
-            pending.extend(data.get("source_policy_documents").items());
-        }
-        found.extend(written.iter().map(|statement| {
-            let principals = statement.get("principals").items();
-            let of_aws = principals.iter().filter(|principal| principal.get("type").is("AWS"));
-            Statement {
-                resources: own(statement.get("resources").items()),
-                has_principal: !principals.is_empty(),
-                aws_principals: own(of_aws.flat_map(|principal| principal.get("identifiers").items()).collect()),
-            }
-        }));
-    }
-    found
-}
-
 fn resource<'s>(survey: &'s Survey<'s>, policy: &Field<'s>, kinds: &'static str) -> Option<Finding<'s>> {
-    statements(&document(policy)).iter().flat_map(|statement| &statement.resources).find_map(|resource| match resource
-        .text()
-    {
-        Some(text) if text.starts_with(['*', '$']) || text.starts_with("arn:") => None,
-        Some(_) => Some(resource.fails(format!("A statement has the resource {resource}."))),
-        None => kinds::check(survey, resource, "A statement's resource", Wanted::of(kinds)),
+    let check = |resource: &Field<'s>| match resource.text() {
+        Some(text) if text.starts_with(['*', '$']) || text.starts_with("arn:*") => None,
+        Some(text) if !text.starts_with("arn:") => {
+            Some(resource.fails(format!("A statement has the resource {resource}.")))
+        }
+        _ => kinds::check(survey, resource, "A statement's resource", Wanted::of(kinds)),
+    };
+    Some(statements(policy).iter().flat_map(|statement| &statement.resources).find_map(check)?.blaming(policy))
+}
+
+fn other_bucket<'s>(object: &Field<'s>) -> Option<Finding<'s>> {
+    let (policy, own) = (document(object), object.get("bucket").target("aws_s3_bucket")?);
+    statements(&policy).iter().flat_map(|statement| &statement.resources).find_map(|resource| {
+        let start = match resource.outline() {
+            Some(outline) => outline.part(outline.text.split('/').next()?),
+            None => resource.clone(),
+        };
+        let other = start.target("aws_s3_bucket").filter(|other| other.address() != own.address())?;
+        Some(
+            resource
+                .fails(format!("The policy is for {own}, and a statement's resource is of {other}."))
+                .blaming(&policy),
+        )
     })
 }
 
-fn principal<'s>(survey: &'s Survey<'s>, policy: &Field<'s>) -> Option<Finding<'s>> {
-    const PRINCIPALS: Wanted = Wanted::of("role ARN | user ARN | other principal ARN | account id");
-    let statements = statements(&document(policy));
-    let mut principals = statements.iter().flat_map(|statement| &statement.aws_principals);
-    principals.find_map(|principal| match account_in(principal) {
-        Some(account) => kinds::check(survey, &account, "The account in a principal's ARN", Wanted::of("account id")),
-        None => kinds::check(survey, principal, "A statement's principal", PRINCIPALS),
+pub fn wrong_principal<'s>(survey: &'s Survey<'s>, statement: &Statement<'s>) -> Option<Finding<'s>> {
+    statement.principals.iter().find_map(|(kind, principal)| {
+        let kinds = match &**kind {
+            "AWS" => "role ARN | user ARN | other principal ARN | account id",
+            "Federated" => "identity provider ARN",
+            "CanonicalUser" => "canonical user id",
+            _ => return None,
+        };
+        let in_account =
+            |account| kinds::check(survey, &account, "The account in a principal's ARN", Wanted::of("account id"));
+        let whole = || kinds::check(survey, principal, "A statement's principal", Wanted::of(kinds));
+        account_in(principal).and_then(in_account).or_else(whole)
     })
 }
 
-/// The unknown that stands where the account belongs, in a template for an ARN of IAM.
-fn account_in<'s>(template: &Field<'s>) -> Option<Field<'s>> {
-    let parts = template.template_parts()?;
-    let start: Vec<&str> = parts.iter().map_while(Field::text).collect();
-    let prefix = start.concat();
-    parts.get(start.len()).filter(|_| prefix.starts_with("arn:") && prefix.ends_with(":iam::")).cloned()
+/// What stands where the account belongs, in an ARN of IAM.
+fn account_in<'s>(arn: &Field<'s>) -> Option<Field<'s>> {
+    let outline = arn.outline()?;
+    let (_, rest) = outline.text.strip_prefix("arn:")?.split_once(":iam::")?;
+    Some(outline.part(rest.strip_suffix(":root").or(rest.split(':').next())?))
 }
 
 fn misplaced_element(object: Field) -> Option<Finding> {

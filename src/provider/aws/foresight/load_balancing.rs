@@ -10,14 +10,14 @@ pub const RULES: &[Rule] = &[
         name: "load-balancer-zones",
         title: "the load balancer's subnets are not in separate zones",
         constraint: "A load balancer has one subnet in each zone, and an application load balancer has two zones or more.",
-        source: "ELB CreateLoadBalancer (InvalidConfigurationRequest)",
+        source: "ELB CreateLoadBalancer",
         check: |survey| survey.each("aws_lb aws_elb", zones),
     },
     Rule {
         name: "load-balancer-needs-gateway",
         title: "the VPC has no internet gateway",
         constraint: "A load balancer that is not internal needs a VPC with an internet gateway.",
-        source: "ELB CreateLoadBalancer (InvalidSubnet)",
+        source: "Application Load Balancers Guide, Create a load balancer",
         check: missing_gateways,
     },
     Rule {
@@ -59,14 +59,14 @@ pub const RULES: &[Rule] = &[
         name: "target-group-shared",
         title: "another load balancer has the target group",
         constraint: "A target group serves one load balancer.",
-        source: "ELB CreateListener (TargetGroupAssociationLimit)",
+        source: "Application Load Balancers Guide, Quotas",
         check: shared_groups,
     },
     Rule {
         name: "target-type",
         title: "the target group takes another type of target",
         constraint: "Instances and Auto Scaling groups need the target type instance, awsvpc tasks ip, and functions lambda.",
-        source: "ELB RegisterTargets; ECS CreateService; Auto Scaling AttachLoadBalancerTargetGroups",
+        source: "ELB RegisterTargets; ECS CreateService; Auto Scaling User Guide, Elastic Load Balancing prerequisites",
         check: |survey| {
             survey.each(
                 "aws_lb_target_group_attachment aws_autoscaling_group aws_autoscaling_attachment aws_ecs_service",
@@ -78,7 +78,7 @@ pub const RULES: &[Rule] = &[
         name: "health-check-timeout",
         title: "the health check's timeout is too long",
         constraint: "The timeout of an HTTP or HTTPS target group's health check is shorter than its interval.",
-        source: "ELB CreateTargetGroup (ValidationError)",
+        source: "the reported error of ELB CreateTargetGroup",
         check: |survey| survey.each("aws_lb_target_group", health_check),
     },
 ];
@@ -92,7 +92,7 @@ fn zones(balancer: Field) -> Option<Finding> {
     let subnets = subnets(&balancer)?;
     if let [only] = &subnets[..] {
         // On an Outpost or in a Local Zone, one subnet will do.
-        let subnet = only.target("aws_subnet")?;
+        let subnet = only.described("aws_subnet")?;
         let is_ordinary =
             subnet.get("outpost_arn").is_unset() && zone_of(only).is_none_or(|zone| !is_local_zone(&zone));
         return (is_ordinary && balancer.get("load_balancer_type").is("application"))
@@ -152,7 +152,7 @@ fn certificate(listener: Field) -> Option<Finding> {
 
 fn listener_protocol(listener: Field) -> Option<Finding> {
     let protocol = listener.written("protocol");
-    let kind = listener.get("load_balancer_arn").target("aws_lb")?.get("load_balancer_type");
+    let kind = listener.get("load_balancer_arn").described("aws_lb")?.get("load_balancer_type");
     kind.is(if is_web(&protocol)? { "network" } else { "application" }).then(|| {
         protocol.fails(format!("The protocol is {protocol}, and the type of {} is {kind}.", kind.object())).with(&kind)
     })

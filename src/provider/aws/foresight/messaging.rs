@@ -9,28 +9,28 @@ pub const RULES: &[Rule] = &[
         name: "visibility-timeout",
         title: "the function may run longer than the queue waits",
         constraint: "A queue's visibility timeout is at least the timeout of the function that reads it.",
-        source: "Lambda Developer Guide, Configuring a queue to use with Lambda",
+        source: "Lambda Developer Guide, Creating and configuring an Amazon SQS event source mapping",
         check: |survey| survey.each("aws_lambda_event_source_mapping", visibility),
     },
     Rule {
         name: "fifo-mismatch",
         title: "FIFO and standard are mixed",
         constraint: "A dead-letter queue is of its source's type, and a FIFO queue subscribes only to a FIFO topic.",
-        source: "SQS SetQueueAttributes (RedrivePolicy); SNS Subscribe",
+        source: "SQS SetQueueAttributes; the reported error of SNS Subscribe",
         check: |survey| survey.each("aws_sqs_queue aws_sqs_queue_redrive_policy aws_sns_topic_subscription", fifo),
     },
     Rule {
         name: "subscription-endpoint",
         title: "the endpoint does not suit the protocol",
         constraint: "A subscription for sqs, lambda or firehose has the ARN of a queue, function or delivery stream.",
-        source: "SNS Subscribe (InvalidParameter)",
+        source: "SNS Subscribe",
         check: |survey| survey.each("aws_sns_topic_subscription", |subscription| endpoint(survey, &subscription)),
     },
     Rule {
         name: "redrive-queue",
         title: "a redrive policy names something other than a queue",
         constraint: "The dead-letter target and the sources in redrive policies are the ARNs of queues.",
-        source: "SQS SetQueueAttributes (InvalidAttributeValue)",
+        source: "SQS SetQueueAttributes",
         check: |survey| {
             let types = "aws_sqs_queue aws_sqs_queue_redrive_policy aws_sqs_queue_redrive_allow_policy aws_sns_topic_subscription";
             survey.each(types, |object| redrive_queues(survey, &object))
@@ -39,9 +39,19 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "event-target",
         title: "the target does not suit its parameters",
-        constraint: "An event target with parameters for ECS, SQS or Kinesis is a cluster, a queue or a stream.",
-        source: "EventBridge PutTargets (ValidationException)",
-        check: |survey| survey.each("aws_cloudwatch_event_target", |target| event_target(survey, &target)),
+        constraint: "A target with parameters for ECS, SQS or Kinesis is a cluster, a queue or a stream.",
+        source: "EventBridge PutTargets",
+        check: |survey| {
+            let types = "aws_cloudwatch_event_target aws_scheduler_schedule aws_pipes_pipe";
+            survey.each(types, |object| narrowed_by_parameters(survey, &object))
+        },
+    },
+    Rule {
+        name: "event-source",
+        title: "the event source does not suit its settings",
+        constraint: "A stream needs a starting position, a broker a queue and a Kafka cluster a topic; a queue takes none of these.",
+        source: "Lambda CreateEventSourceMapping",
+        check: |survey| survey.each("aws_lambda_event_source_mapping", |mapping| event_source(survey, &mapping)),
     },
 ];
 
@@ -63,10 +73,43 @@ fn redrive_queues<'s>(survey: &'s Survey<'s>, object: &Field<'s>) -> Option<Find
     })
 }
 
-fn event_target<'s>(survey: &'s Survey<'s>, target: &Field<'s>) -> Option<Finding<'s>> {
-    let blocks = [("ecs_target", "ECS cluster ARN"), ("sqs_target", "queue ARN"), ("kinesis_target", "stream ARN")];
-    let (_, kind) = blocks.into_iter().find(|(block, _)| target.written(block).is_set())?;
-    kinds::check_narrowed(survey, &target.written("arn"), kind)
+fn narrowed_by_parameters<'s>(survey: &'s Survey<'s>, object: &Field<'s>) -> Option<Finding<'s>> {
+    const NARROWING: &[(&str, &str, &str)] = &[
+        ("ecs_target", "arn", "ECS cluster ARN"),
+        ("sqs_target", "arn", "queue ARN"),
+        ("kinesis_target", "arn", "stream ARN"),
+        ("batch_target", "arn", "job queue ARN"),
+        ("target.ecs_parameters", "target.arn", "ECS cluster ARN"),
+        ("target.sqs_parameters", "target.arn", "queue ARN"),
+        ("target.kinesis_parameters", "target.arn", "stream ARN"),
+        ("target.eventbridge_parameters", "target.arn", "event bus ARN"),
+        ("source_parameters.sqs_queue_parameters", "source", "queue ARN"),
+        ("source_parameters.kinesis_stream_parameters", "source", "stream ARN"),
+        ("source_parameters.dynamodb_stream_parameters", "source", "table stream ARN"),
+        ("target_parameters.ecs_task_parameters", "target", "ECS cluster ARN"),
+        ("target_parameters.sqs_queue_parameters", "target", "queue ARN"),
+        ("target_parameters.kinesis_stream_parameters", "target", "stream ARN"),
+        ("target_parameters.lambda_function_parameters", "target", "function ARN"),
+        ("target_parameters.step_function_state_machine_parameters", "target", "state machine ARN"),
+        ("target_parameters.cloudwatch_logs_parameters", "target", "log group ARN"),
+        ("target_parameters.eventbridge_event_bus_parameters", "target", "event bus ARN"),
+    ];
+    // The provider sends no parameters for a block with nothing in it.
+    let is_filled = |block: &Field| block.items().iter().any(|one| one.entries().any(|(_, value)| value.is_set()));
+    let mut given = NARROWING.iter().filter(|(block, ..)| is_filled(&object.written(block)));
+    given.find_map(|(_, argument, kind)| kinds::check_narrowed(survey, &object.written(argument), kind))
+}
+
+fn event_source<'s>(survey: &'s Survey<'s>, mapping: &Field<'s>) -> Option<Finding<'s>> {
+    let [queues, topics, position] = ["queues", "topics", "starting_position"].map(|name| mapping.written(name));
+    let kinds = match (queues.is_unset(), topics.is_unset()) {
+        _ if queues.is_set() => "broker ARN",
+        _ if topics.is_set() => "Kafka cluster ARN",
+        (true, true) if position.is_unset() && mapping.is_new() => "queue ARN | DB cluster ARN",
+        (true, true) if position.is_set() => "stream ARN | table stream ARN | Kafka cluster ARN | DB cluster ARN",
+        _ => return None,
+    };
+    kinds::check_narrowed(survey, &mapping.written("event_source_arn"), kinds)
 }
 
 fn visibility(mapping: Field) -> Option<Finding> {

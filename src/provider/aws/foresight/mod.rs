@@ -4,13 +4,19 @@ mod databases;
 mod dns;
 mod ec2;
 mod ecs;
+mod embedded;
+mod given;
 mod iam;
 mod kinds;
 mod load_balancing;
+mod lookups;
 mod messaging;
 mod names;
+mod permissions;
+mod policy;
 mod regions;
 mod routing;
+mod same_vpc;
 mod security_groups;
 mod table;
 #[cfg(test)]
@@ -21,11 +27,12 @@ use crate::foresight::Knowledge;
 
 pub static AWS: Knowledge = Knowledge {
     provider: "aws",
-    rules: &[
+    failures: &[
         kinds::RULES,
         names::RULES,
         regions::RULES,
         vpc::RULES,
+        same_vpc::RULES,
         routing::RULES,
         security_groups::RULES,
         ec2::RULES,
@@ -36,6 +43,7 @@ pub static AWS: Knowledge = Knowledge {
         ecs::RULES,
         messaging::RULES,
     ],
+    futilities: &[permissions::FUTILITIES, embedded::FUTILITIES, lookups::FUTILITIES],
     usual_type,
     identifiers: |type_name| table::TABLE.identifiers(type_name),
 };

@@ -16,14 +16,14 @@ pub const RULES: &[Rule] = &[
         name: "replacement-collides",
         title: "the replacement collides with the object it replaces",
         constraint: "Under create_before_destroy the old object still holds its name, priority or range.",
-        source: "each Create action, as in EC2 CreateSecurityGroup (InvalidGroup.Duplicate)",
+        source: "each Create action, as in EC2 CreateSecurityGroup",
         check: colliding_replacements,
     },
     Rule {
         name: "secret-name-reserved",
         title: "the old secret still holds the name",
         constraint: "A deleted secret keeps its name until its recovery window ends.",
-        source: "Secrets Manager DeleteSecret",
+        source: "Secrets Manager DeleteSecret, CreateSecret",
         check: |survey| survey.each("aws_secretsmanager_secret", reserved_secret_name),
     },
 ];
@@ -39,7 +39,7 @@ enum Reach {
 /// A type, its unique argument, the arguments that narrow its reach, and that reach.
 type Unique = (&'static str, &'static str, &'static [&'static str], Reach);
 
-/// Types whose create is idempotent, such as queues, topics and alarms, are left out.
+/// Types whose create is idempotent, such as topics and alarms, are left out.
 const NAMES: &[Unique] = &[
     ("aws_s3_bucket", "bucket", &[], Reach::World),
     ("aws_iam_role", "name", &[], Reach::Account),
@@ -93,6 +93,7 @@ const NAMES: &[Unique] = &[
     ("aws_cloudwatch_log_stream", "name", &["log_group_name"], Reach::Region),
     ("aws_cloudwatch_event_bus", "name", &[], Reach::Region),
     ("aws_cloudtrail", "name", &[], Reach::Region),
+    ("aws_sqs_queue", "name", &[], Reach::Region),
     ("aws_kinesis_stream", "name", &[], Reach::Region),
     ("aws_kinesis_firehose_delivery_stream", "name", &[], Reach::Region),
     ("aws_codebuild_project", "name", &[], Reach::Region),
@@ -106,6 +107,14 @@ const NAMES: &[Unique] = &[
     ("aws_apigatewayv2_stage", "name", &["api_id"], Reach::Region),
     ("aws_apigatewayv2_route", "route_key", &["api_id"], Reach::Region),
     ("aws_cognito_user_pool_domain", "domain", &[], Reach::Region),
+    ("aws_cognito_user_group", "name", &["user_pool_id"], Reach::Region),
+    ("aws_athena_workgroup", "name", &[], Reach::Region),
+    ("aws_glue_catalog_database", "name", &["catalog_id"], Reach::Region),
+    ("aws_codedeploy_app", "name", &[], Reach::Region),
+    ("aws_codecommit_repository", "repository_name", &[], Reach::Region),
+    ("aws_msk_cluster", "cluster_name", &[], Reach::Region),
+    ("aws_docdb_cluster", "cluster_identifier", &[], Reach::Region),
+    ("aws_scheduler_schedule", "name", &["group_name"], Reach::Region),
 ];
 
 /// Other rules find duplicates of these.
@@ -126,14 +135,32 @@ fn may_overwrite(object: &Field) -> bool {
     object.get("overwrite").flag() != Some(false)
 }
 
+fn collide((name, first): &(Field, Field)) -> bool {
+    // Asking again for a queue fails only if its attributes differ.
+    const ATTRIBUTES: [&str; 5] = [
+        "delay_seconds",
+        "max_message_size",
+        "message_retention_seconds",
+        "receive_wait_time_seconds",
+        "visibility_timeout_seconds",
+    ];
+    let differs = |attribute: &&str| {
+        let [one, other] = [name, first].map(|name| name.object().get(attribute).number());
+        one.zip(other).is_some_and(|(one, other)| one != other)
+    };
+    (name.type_name() != "aws_sqs_queue" || ATTRIBUTES.iter().any(differs)) && name.is_likeness_sure()
+}
+
 fn duplicate_names<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
     let mut findings = Vec::new();
     for &(type_name, argument, within, reach) in NAMES.iter().filter(|(name, ..)| survey.all(name).nth(1).is_some()) {
         let keyed = survey.all(type_name).filter(|object| !may_overwrite(object)).filter_map(|object| {
             let name = object.get(argument);
             let identity = match name.text() {
-                Some(text) if reach == Reach::Account => Identity::Text(text.to_lowercase().into()),
-                _ => name.identity()?,
+                Some(text) if reach == Reach::Account || type_name == "aws_security_group" => {
+                    Identity::Text(text.to_lowercase().into())
+                }
+                _ => name.likeness()?,
             };
             let account = if reach == Reach::World { None } else { Some(account(&object)?) };
             let region = if reach == Reach::Region { Some(region(&object)?) } else { None };
@@ -145,7 +172,7 @@ fn duplicate_names<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
             (None, Reach::Account) => "in the same account".into(),
             (None, Reach::World) => "and no two in all of AWS may".into(),
         };
-        findings.extend(repeats(keyed).into_iter().map(|(name, first)| {
+        findings.extend(repeats(keyed).into_iter().filter(collide).map(|(name, first)| {
             name.fails(format!("{} has the {argument} {name} too, {place}.", first.object())).with(&first)
         }));
     }
@@ -163,6 +190,9 @@ fn moves_region(object: &Field) -> bool {
 
 fn colliding_replacements<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
     let collision = |object: Field<'s>| {
+        if object.type_name() == "aws_security_group_rule" {
+            return kept_permission(&object);
+        }
         let &(_, argument, within, reach) =
             NAMES.iter().chain(OTHER_CLAIMS).find(|(name, ..)| *name == object.type_name())?;
         let stays =
@@ -170,6 +200,7 @@ fn colliding_replacements<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
         let collides = is_kept(&object, argument)
             && within.iter().all(stays)
             && !may_overwrite(&object)
+            && object.type_name() != "aws_sqs_queue"
             && (reach != Reach::Region || !moves_region(&object));
         let name = collides.then(|| object.get(argument))?;
         let prefix = format!("{argument}_prefix");
@@ -184,6 +215,15 @@ fn colliding_replacements<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
         Some(name.fails(detail))
     };
     survey.objects().filter(|object| object.action() == Action::CreateThenDelete).filter_map(collision).collect()
+}
+
+fn kept_permission<'s>(rule: &Field<'s>) -> Option<Finding<'s>> {
+    let is_same =
+        ["security_group_id", "type", "protocol", "from_port", "to_port"].iter().all(|name| is_kept(rule, name));
+    let old: Vec<_> = rule.before("cidr_blocks").items().iter().filter_map(Field::identity).collect();
+    let is_old = |range: &Field| range.identity().is_some_and(|range| old.contains(&range));
+    let range = rule.get("cidr_blocks").items().into_iter().find(is_old).filter(|_| is_same)?;
+    Some(range.fails(format!("The new rule is created first, while the old one still allows {range}.")))
 }
 
 fn reserved_secret_name(secret: Field) -> Option<Finding> {

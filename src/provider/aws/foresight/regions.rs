@@ -22,7 +22,7 @@ pub const RULES: &[Rule] = &[
         name: "zone-outside-region",
         title: "the zone is in another region",
         constraint: "An object's availability zone is one of its region's.",
-        source: "EC2 CreateSubnet, CreateVolume, RunInstances (InvalidParameterValue)",
+        source: "EC2 User Guide, Resource locations",
         check: |survey| {
             survey.each("aws_subnet aws_default_subnet aws_ebs_volume aws_instance aws_db_instance", foreign_zone)
         },
@@ -31,7 +31,7 @@ pub const RULES: &[Rule] = &[
         name: "cloudfront-region",
         title: "CloudFront needs this in us-east-1",
         constraint: "The certificates, Lambda@Edge functions and web ACLs of CloudFront are in us-east-1.",
-        source: "CloudFront Developer Guide, Requirements for certificates; WAF CreateWebACL",
+        source: "CloudFront CreateDistribution; WAF CreateWebACL",
         check: |survey| {
             let mut findings = survey.each("aws_cloudfront_distribution", distant_dependencies);
             findings.extend(survey.each("aws_wafv2_web_acl aws_wafv2_ip_set aws_wafv2_rule_group", distant_firewall));
@@ -80,7 +80,7 @@ pub fn account(object: &Field) -> Option<Vec<Option<Identity>>> {
     CREDENTIALS.into_iter().map(part).collect::<Option<_>>().filter(|_| !is_chained)
 }
 
-/// The region of what an id or ARN stands for, and that object if it is managed here.
+/// The region of what an id or ARN stands for, and that object if it is known here.
 fn region_of<'s>(value: &Field<'s>) -> Option<(String, String)> {
     if let Some(arn) = value.text().and_then(Arn::parse) {
         return KnownRegion::named(arn.region).map(|region| (region.name.into(), value.to_string()));
@@ -117,6 +117,8 @@ fn stays_in_region(type_name: &str, names: &[&str]) -> bool {
     match (type_name, names) {
         ("aws_lb_listener" | "aws_lb_listener_certificate", ["certificate_arn"]) => true,
         ("aws_ebs_volume" | "aws_efs_file_system" | "aws_db_instance" | "aws_rds_cluster", ["kms_key_id"]) => true,
+        ("aws_lambda_event_source_mapping", ["event_source_arn"]) => true,
+        ("aws_api_gateway_domain_name", ["regional_certificate_arn"]) => true,
         ("aws_cloudwatch_log_group" | "aws_secretsmanager_secret", ["kms_key_id"]) => true,
         _ if REACHING.iter().any(|start| type_name.starts_with(start)) => false,
         _ if names.iter().any(|name| ["peer", "replica", "remote"].iter().any(|word| name.contains(word))) => false,
@@ -125,9 +127,12 @@ fn stays_in_region(type_name: &str, names: &[&str]) -> bool {
 }
 
 fn joined_regions<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
-    let named: FxHashSet<String> = survey.objects().filter_map(|object| region_name(&object)).collect();
+    let named: FxHashSet<String> =
+        survey.objects().chain(survey.lookups()).filter_map(|object| region_name(&object)).collect();
+    // A certificate is often given by a literal ARN.
+    let may_reach_out = |object: &Field| named.len() > 1 || object.type_name().starts_with("aws_lb_listener");
     let mut findings = Vec::new();
-    for object in survey.objects().filter(|object| named.len() > 1 && object.is_changing()) {
+    for object in survey.objects().filter(|object| may_reach_out(object) && object.is_changing()) {
         let Some(own) = region_name(&object) else { continue };
         for (argument, ()) in object.arguments(|names| stays_in_region(object.type_name(), names).then_some(())) {
             findings.extend(argument.items().into_iter().find_map(|item| {

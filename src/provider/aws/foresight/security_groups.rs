@@ -1,5 +1,7 @@
 //! The rules of security groups, in all three spellings.
 
+use rustc_hash::FxHashSet;
+
 use crate::foresight::{Field, Finding, Rule, Survey, repeats};
 
 pub const RULES: &[Rule] = &[
@@ -7,14 +9,14 @@ pub const RULES: &[Rule] = &[
         name: "duplicate-security-group-rule",
         title: "the security group has this rule",
         constraint: "A security group holds each direction, protocol, port range and peer once, whatever the description.",
-        source: "EC2 AuthorizeSecurityGroupIngress (InvalidPermission.Duplicate)",
+        source: "EC2 AuthorizeSecurityGroupIngress",
         check: duplicates,
     },
     Rule {
         name: "security-group-ports",
         title: "the ports do not suit the protocol",
         constraint: "A TCP or UDP range runs upwards within 0 to 65535, and an inline rule for all protocols names no ports.",
-        source: "EC2 AuthorizeSecurityGroupIngress (InvalidParameterValue)",
+        source: "EC2 AuthorizeSecurityGroupIngress; the provider's aws_security_group",
         check: |survey| permissions(survey).iter().filter_map(bad_ports).collect(),
     },
 ];
@@ -75,20 +77,24 @@ impl<'s> Permission<'s> {
 }
 
 fn duplicates<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
-    let mut keyed = Vec::new();
+    let (mut keyed, mut sent) = (Vec::new(), FxHashSet::default());
     for permission in permissions(survey) {
         let ports = if permission.protocol == "-1" { Some((0, 0)) } else { permission.ports() };
         let Some((group, ports)) = permission.group_id.identity().zip(ports) else { continue };
         let key = (group, permission.is_egress, permission.protocol.clone(), ports);
-        keyed.extend(
-            permission.peers().into_iter().filter_map(|(peer, at)| Some(((key.clone(), peer.identity()?), at))),
-        );
+        // The provider merges the inline rules of a group that have the same description.
+        let description = permission.rule.get("description").identity();
+        for (peer, at) in permission.peers() {
+            let Some(peer) = peer.identity() else { continue };
+            if sent.insert((key.clone(), peer.clone(), at.address(), description.clone())) {
+                keyed.push(((key.clone(), peer), at));
+            }
+        }
     }
-    let pairs = repeats(keyed).into_iter().filter(|(peer, first)| peer.address() != first.address());
     let finding = |(peer, first): (Field<'s>, Field<'s>)| {
         peer.fails(format!("{} allows the same traffic in the same group.", first.object())).with(&first)
     };
-    pairs.map(finding).collect()
+    repeats(keyed).into_iter().map(finding).collect()
 }
 
 fn bad_ports<'s>(permission: &Permission<'s>) -> Option<Finding<'s>> {

@@ -4,11 +4,15 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::addr::Mode;
 use crate::foresight::Identifier;
+use crate::provider::aws::account::Region;
 use crate::provider::aws::arn::Arn;
 
 /// Stands for an ARN of any kind.
-const ANY_ARN: &str = "ARN";
+pub const ANY_ARN: &str = "ARN";
+/// Stands for an ARN of none of the table's kinds.
+const OTHER_ARN: &str = "other ARN";
 const UNCHECKED: &str = "anything";
 
 pub static TABLE: LazyLock<Table> = LazyLock::new(|| {
@@ -58,11 +62,26 @@ fn without_prefix(type_name: &str) -> &str {
 
 /// The first word of a type, which names its service.
 fn service(type_name: &str) -> &str {
-    type_name.split(['_', '.']).next().unwrap_or(type_name)
+    type_name.trim_start_matches("data:").split(['_', '.']).next().unwrap_or(type_name)
 }
 
-pub fn is_arn(kind: &str) -> bool {
+fn is_arn(kind: &str) -> bool {
     kind.ends_with(ANY_ARN)
+}
+
+/// Whether people choose it, so that it may look like anything but an ARN.
+pub fn is_name(kind: &str) -> bool {
+    [" name", " identifier", "group id", "cache user id"].iter().any(|end| kind.ends_with(end))
+        && TABLE.kinds.get(kind).is_some_and(|kind| kind.shapes.is_empty())
+}
+
+pub fn with_article(kind: &str) -> String {
+    let is_vowel = kind.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I'])
+        || ["HTTP", "FSx", "MSK", "SSO"].iter().any(|start| kind.starts_with(start));
+    match kind.starts_with("other ") {
+        true => format!("an{kind}"),
+        false => format!("{} {kind}", if is_vowel { "an" } else { "a" }),
+    }
 }
 
 impl Table {
@@ -73,7 +92,11 @@ impl Table {
         };
         self.kinds.insert(kind, Kind { shapes, holders });
         for (type_name, attributes) in holders.split(' ').filter_map(|holder| holder.split_once('.')) {
-            let identifiers = attributes.split(',').map(|attribute| Identifier { attribute, kind });
+            let (type_name, only) =
+                type_name.strip_prefix("data:").map_or((type_name, None), |name| (name, Some(Mode::Data)));
+            let mode = |attribute| only.or((attribute == "id").then_some(Mode::Managed));
+            let identifiers =
+                attributes.split(',').map(|attribute| Identifier { attribute, kind, mode: mode(attribute) });
             self.identifiers.entry(type_name).or_default().extend(identifiers);
         }
     }
@@ -123,16 +146,37 @@ impl Table {
 
     /// The kind whose shape fits `text` most closely.
     pub fn kind_by_shape(&self, text: &str) -> Option<&'static str> {
-        let fits = self.kinds.iter().filter_map(|(name, kind)| Some((kind.closest_shape(text)?.len(), *name)));
+        let arn = Arn::parse(text);
+        let is_unlike_all = arn.is_none() && !text.ends_with(|last: char| last.is_ascii_hexdigit());
+        let kinds = self.kinds.iter().filter(|_| !is_unlike_all);
+        let fits = kinds.filter_map(|(name, kind)| Some((kind.closest_shape(text, arn)?.len(), *name)));
         fits.max().map(|(_, name)| name)
+    }
+
+    /// The services that the ARN of a type is likely to be of, going by the types that start with the same word.
+    pub fn services_of(&self, type_name: &str) -> Vec<&'static str> {
+        // The types of CloudWatch are of six services.
+        let akin =
+            self.kinds.values().filter(|kind| kind.is_akin_to(type_name) && !type_name.starts_with("aws_cloudwatch"));
+        let mut services: Vec<_> = akin.flat_map(Kind::services).collect();
+        services.sort_unstable();
+        services
     }
 }
 
 impl Kind {
-    fn closest_shape(&self, text: &str) -> Option<&'static str> {
-        let arn = Arn::parse(text);
+    fn services(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.shapes.split_whitespace().filter_map(|shape| Some(shape.split_once(':')?.0))
+    }
+
+    fn is_akin_to(&self, type_name: &str) -> bool {
+        self.holders.split(' ').any(|holder| service(holder) == service(without_prefix(type_name)))
+    }
+
+    fn closest_shape(&self, text: &str, arn: Option<Arn>) -> Option<&'static str> {
         let fits = |shape: &&str| match (shape.split_once(':'), arn) {
             (Some((service, start)), Some(arn)) => arn.service == service && arn.resource.starts_with(start),
+            (None, None) if *shape == "region" => Region::named(text).is_some(),
             (None, None) if shape.ends_with("-digits") => {
                 shape.trim_end_matches("-digits").parse() == Ok(text.len())
                     && text.bytes().all(|digit| digit.is_ascii_hexdigit())
@@ -163,23 +207,56 @@ impl Wanted {
         self.kinds().any(|taken| taken == kind || (taken == ANY_ARN && is_arn(kind)))
     }
 
+    /// Whether a value could be of both.
+    pub fn overlaps(self, other: Wanted) -> bool {
+        other.kinds().any(|kind| self.takes(kind)) || self.kinds().any(|kind| other.takes(kind))
+    }
+
+    /// Whether it takes ARNs that the table does not list.
+    pub fn is_open(self) -> bool {
+        self.kinds().any(|kind| kind == ANY_ARN || kind == OTHER_ARN)
+    }
+
     /// Whether a known string is of one of these kinds, going by its shape.
     pub fn takes_shape(self, text: &str) -> bool {
-        (self.kinds == ANY_ARN && text.starts_with("arn:"))
-            || self.definitions().any(|kind| kind.closest_shape(text).is_some())
+        let arn = Arn::parse(text);
+        self.definitions().any(|kind| kind.closest_shape(text, arn).is_some())
+            || (text.starts_with("arn:")
+                && self.is_open()
+                && (self.kinds == ANY_ARN || TABLE.kind_by_shape(text).is_none()))
     }
 
-    /// Whether one of the kinds is a name, which may look like anything but an ARN.
     pub fn takes_names(self) -> bool {
-        let is_name =
-            |kind: &&str| [" name", " identifier", "group id", "cache user id"].iter().any(|end| kind.ends_with(end));
-        self.kinds().filter(is_name).any(|kind| TABLE.kinds.get(kind).is_some_and(|kind| kind.shapes.is_empty()))
+        self.kinds().any(is_name)
     }
 
-    /// Whether the ARN of a type that the table does not list could be of one of these kinds.
-    pub fn may_take_arn_of(self, type_name: &str) -> bool {
-        let holders = self.kinds().filter(|kind| is_arn(kind)).filter_map(|kind| TABLE.kinds.get(kind));
-        let mut services = holders.flat_map(|kind| kind.holders.split(' ')).map(service);
-        self.kinds == ANY_ARN || services.any(|known| known == service(without_prefix(type_name)))
+    pub fn takes_arns(self) -> bool {
+        self.kinds().any(is_arn)
+    }
+
+    pub fn takes_only_arns(self) -> bool {
+        self.kinds().all(is_arn)
+    }
+
+    /// The services that its ARNs are of.
+    pub fn services(self) -> impl Iterator<Item = &'static str> {
+        self.definitions().flat_map(Kind::services)
+    }
+
+    pub fn takes_service(self, service: &str) -> bool {
+        self.is_open() || self.services().any(|taken| taken == service)
+    }
+
+    /// Whether a type starts with the same word as one that holds one of these kinds.
+    pub fn is_akin_to(self, type_name: &str) -> bool {
+        self.definitions().any(|kind| kind.is_akin_to(type_name))
+    }
+
+    pub fn description(self) -> String {
+        let all: Vec<String> = self.kinds().map(with_article).collect();
+        match all.split_last() {
+            Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+            _ => all.concat(),
+        }
     }
 }

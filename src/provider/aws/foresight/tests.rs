@@ -6,6 +6,7 @@ use simulate_value::Type;
 
 use super::table::TABLE;
 use crate::addr::Mode;
+use crate::foresight::{Identifier, Outcome, Rule, rules};
 use crate::provider::mock::tests::provider;
 use crate::schema::Block;
 
@@ -34,9 +35,11 @@ fn every_identifier_is_an_attribute() {
     let aws = provider("aws");
     let mut missing = Vec::new();
     for (type_name, identifiers) in &TABLE.identifiers {
-        let schema = aws.schema(Mode::Managed, &format!("aws_{type_name}"));
-        let has = |name: &str| schema.as_ref().is_some_and(|schema| schema.block.attributes.contains_key(name));
-        missing.extend(identifiers.iter().filter(|one| !has(one.attribute)).map(|one| (type_name, one.attribute)));
+        let exists = |one: &Identifier| {
+            let schema = aws.schema(one.mode.unwrap_or(Mode::Managed), &format!("aws_{type_name}"));
+            schema.is_some_and(|schema| schema.block.attributes.contains_key(one.attribute))
+        };
+        missing.extend(identifiers.iter().filter(|one| !exists(one)).map(|one| (type_name, one.attribute)));
     }
     assert_eq!(missing, []);
 }
@@ -45,7 +48,7 @@ fn every_identifier_is_an_attribute() {
 fn every_wanted_kind_is_defined() {
     let wanted = TABLE.arguments.values().flatten().flat_map(|argument| argument.wanted.kinds());
     let undefined: BTreeSet<_> = wanted.filter(|kind| !TABLE.kinds.contains_key(kind)).collect();
-    assert_eq!(undefined, BTreeSet::from(["ARN", "anything"]));
+    assert_eq!(undefined, BTreeSet::from(["ARN", "anything", "other ARN"]));
 }
 
 #[test]
@@ -75,13 +78,16 @@ fn every_line_governs_an_argument_and_the_manual_counts_them() {
 /// With `UPDATE_DOCS=1`, writes the list into the manual.
 #[test]
 fn the_manual_lists_the_rules() {
-    const HEADING: &str = "| Rule | What AWS requires | Where it says so |\n|---|---|---|\n";
-    let row = |rule: &crate::foresight::Rule| format!("| `{}` | {} | {} |\n", rule.name, rule.constraint, rule.source);
-    let rows: String = crate::foresight::rules().map(row).collect();
     let manual = std::fs::read_to_string(MANUAL).unwrap().replace("\r\n", "\n");
-    let (before, rest) = manual.split_once(HEADING).unwrap();
-    let after = &rest[rest.split_inclusive('\n').take_while(|line| line.starts_with('|')).map(str::len).sum()..];
-    let wanted = format!("{before}{HEADING}{rows}{after}");
+    let mut wanted = manual.clone();
+    for (outcome, heading) in [(Outcome::Failure, "What AWS requires"), (Outcome::Futility, "What must hold")] {
+        let heading = format!("| Rule | {heading} | Source |\n|---|---|---|\n");
+        let row = |(rule, _): (&Rule, _)| format!("| `{}` | {} | {} |\n", rule.name, rule.constraint, rule.source);
+        let rows: String = rules().filter(|(_, own)| *own == outcome).map(row).collect();
+        let (before, rest) = wanted.split_once(&heading).unwrap();
+        let after = &rest[rest.split_inclusive('\n').take_while(|line| line.starts_with('|')).map(str::len).sum()..];
+        wanted = format!("{before}{heading}{rows}{after}");
+    }
     if std::env::var_os("UPDATE_DOCS").is_some() {
         return std::fs::write(MANUAL, wanted).unwrap();
     }

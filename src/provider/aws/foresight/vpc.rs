@@ -1,4 +1,4 @@
-//! Ranges and addresses, and what must be in the same VPC as what.
+//! The ranges, addresses and settings of a VPC.
 
 use std::net::Ipv4Addr;
 
@@ -6,8 +6,8 @@ use ipnet::Ipv4Net;
 use rustc_hash::FxHashMap;
 
 use super::kinds;
-use super::table::{TABLE, Wanted};
-use crate::foresight::{Field, Finding, Identity, Rule, Survey, repeats};
+use crate::foresight::{Field, Finding, Rule, Survey, repeats};
+use crate::plan::Action;
 
 const ADDRESSED: &str = "aws_instance aws_network_interface aws_efs_mount_target aws_nat_gateway";
 
@@ -16,28 +16,31 @@ pub const RULES: &[Rule] = &[
         name: "subnet-size",
         title: "the subnet is too large or too small",
         constraint: "A subnet's IPv4 range is from /16 to /28.",
-        source: "EC2 CreateSubnet (InvalidSubnet.Range)",
+        source: "EC2 CreateSubnet",
         check: |survey| survey.each("aws_subnet", subnet_size),
     },
     Rule {
         name: "subnet-outside-vpc",
         title: "the subnet is outside its VPC",
         constraint: "A subnet's range lies within one of its VPC's ranges.",
-        source: "EC2 CreateSubnet (InvalidSubnet.Range)",
+        source: "VPC User Guide, Subnet CIDR blocks",
         check: subnets_outside,
     },
     Rule {
         name: "subnet-overlap",
         title: "the subnet overlaps another",
         constraint: "The subnets of a VPC do not overlap.",
-        source: "EC2 CreateSubnet (InvalidSubnet.Conflict)",
-        check: |survey| overlaps(survey.all("aws_subnet").map(|subnet| (subnet.get("vpc_id"), subnet))),
+        source: "EC2 CreateSubnet",
+        check: |survey| {
+            let planned = survey.all("aws_subnet").map(|subnet| (subnet.get("vpc_id"), subnet));
+            overlaps(planned).into_iter().chain(overlaps_with_existing(survey)).collect()
+        },
     },
     Rule {
         name: "vpc-range-overlap",
         title: "the range overlaps another of the VPC",
         constraint: "The ranges of a VPC do not overlap.",
-        source: "EC2 AssociateVpcCidrBlock (CidrConflict)",
+        source: "VPC User Guide, VPC CIDR blocks",
         check: |survey| {
             let added = survey.all("aws_vpc_ipv4_cidr_block_association").map(|range| (range.get("vpc_id"), range));
             overlaps(survey.all("aws_vpc").map(|vpc| (vpc.get("id"), vpc)).chain(added))
@@ -47,29 +50,31 @@ pub const RULES: &[Rule] = &[
         name: "peering-overlap",
         title: "the peered VPCs overlap",
         constraint: "VPCs whose ranges overlap cannot be peered.",
-        source: "VPC Peering Guide, Limitations",
+        source: "EC2 CreateVpcPeeringConnection",
         check: |survey| survey.each("aws_vpc_peering_connection", peering_overlap),
     },
     Rule {
         name: "address-outside-subnet",
         title: "the subnet cannot give this address",
         constraint: "A private address lies in its subnet, and is not among the first four or the last.",
-        source: "VPC User Guide, Subnet CIDR blocks",
-        check: |survey| survey.each(ADDRESSED, |object| addresses(&object).into_iter().filter_map(unusable_address)),
+        source: "EC2 RunInstances, CreateSubnet",
+        check: |survey| {
+            let mut findings = survey.each(ADDRESSED, |object| {
+                addresses(&object).into_iter().filter_map(move |address| unusable_address(&address, &object))
+            });
+            findings.extend(survey.each("aws_lb", |balancer| {
+                let mappings = balancer.written("subnet_mapping").items();
+                mappings.iter().find_map(|mapping| unusable_address(&mapping.get("private_ipv4_address"), mapping))
+            }));
+            findings
+        },
     },
     Rule {
         name: "duplicate-address",
         title: "the private address is taken",
         constraint: "A private address belongs to one network interface.",
-        source: "EC2 RunInstances, CreateNetworkInterface (InvalidIPAddress.InUse)",
+        source: "EC2 AssignPrivateIpAddresses",
         check: duplicate_addresses,
-    },
-    Rule {
-        name: "vpc-mismatch",
-        title: "objects of different VPCs are joined",
-        constraint: "The subnets, security groups, route tables, gateways and target groups of one object share a VPC.",
-        source: "EC2 RunInstances, AssociateRouteTable, CreateRoute; ELB CreateListener",
-        check: joined_vpcs,
     },
     Rule {
         name: "endpoint-needs-dns",
@@ -106,8 +111,14 @@ fn subnets_outside<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
     }
     survey.each("aws_subnet", |subnet| {
         let (block, vpc_id) = (subnet.get("cidr_block"), subnet.get("vpc_id"));
-        let (own, first) = (range(&block)?, vpc_id.target("aws_vpc")?.get("cidr_block"));
-        let blocks = || [&first].into_iter().chain(added.get(&vpc_id.identity()).into_iter().flatten());
+        let (own, vpc) = (range(&block)?, vpc_id.described("aws_vpc")?);
+        let (first, mut listed) = (vpc.get("cidr_block"), Vec::new());
+        if !vpc.is_managed() {
+            let associations = vpc.get("cidr_block_associations").all_items().filter(|all| !all.is_empty())?;
+            listed.extend(associations.iter().map(|association| association.get("cidr_block")));
+        }
+        let others = || listed.iter().filter(|block| block.text() != first.text());
+        let blocks = || [&first].into_iter().chain(others()).chain(added.get(&vpc_id.identity()).into_iter().flatten());
         blocks().all(|block| range(block).is_some_and(|outer| !outer.contains(&own))).then(|| {
             let all = blocks().map(Field::to_string).collect::<Vec<_>>().join(" and ");
             block.fails(format!("{block} is not within {}, which has {all}.", first.object())).with(&first)
@@ -142,8 +153,26 @@ fn overlaps<'s>(objects: impl Iterator<Item = (Field<'s>, Field<'s>)>) -> Vec<Fi
     findings
 }
 
+/// With the subnets that data sources have found, unless the plan may be making room.
+fn overlaps_with_existing<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
+    let mut by_vpc = FxHashMap::<_, Vec<_>>::default();
+    for found in survey.lookups().filter(|data| data.type_name() == "aws_subnet" && data.action() == Action::NoOp) {
+        by_vpc.entry(found.get("vpc_id").identity()).or_default().push(found.get("cidr_block"));
+    }
+    if by_vpc.is_empty() || survey.destroys("aws_subnet") {
+        return Vec::new();
+    }
+    survey.each("aws_subnet", |subnet| {
+        let (block, vpc) = (subnet.get("cidr_block"), subnet.get("vpc_id").identity()?);
+        let own = range(&block).filter(|_| subnet.is_new())?;
+        let overlaps = |other: &&Field| range(other).is_some_and(|other| other.contains(&own) || own.contains(&other));
+        let other = by_vpc.get(&Some(vpc))?.iter().find(overlaps)?;
+        Some(block.fails(format!("{block} overlaps {other}, the range of {}.", other.object())))
+    })
+}
+
 fn peering_overlap(peering: Field) -> Option<Finding> {
-    let block = |side| Some(peering.get(side).target("aws_vpc")?.get("cidr_block"));
+    let block = |side| Some(peering.get(side).described("aws_vpc")?.get("cidr_block"));
     let (near, far) = (block("vpc_id")?, block("peer_vpc_id")?);
     let (one, other) = (range(&near)?, range(&far)?);
     (one.contains(&other) || other.contains(&one)).then(|| {
@@ -163,9 +192,9 @@ fn addresses<'s>(object: &Field<'s>) -> Vec<Field<'s>> {
     given.flat_map(|name| object.get(name).items()).collect()
 }
 
-fn unusable_address(field: Field) -> Option<Finding> {
+fn unusable_address<'s>(field: &Field<'s>, holder: &Field<'s>) -> Option<Finding<'s>> {
     let address: Ipv4Addr = field.text()?.parse().ok()?;
-    let block = field.object().get("subnet_id").target("aws_subnet")?.get("cidr_block");
+    let block = holder.get("subnet_id").described("aws_subnet")?.get("cidr_block");
     let range = range(&block)?;
     let fault = match range.contains(&address) {
         false => "is outside",
@@ -183,78 +212,6 @@ fn duplicate_addresses<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
     });
     let pairs = repeats(keyed).into_iter().filter(|(address, first)| address.address() != first.address());
     pairs.map(|(address, first)| address.fails(format!("{} has {address} too.", first.object())).with(&first)).collect()
-}
-
-/// The `vpc_id` that places an object, or a VPC's own id.
-fn vpc_of<'s>(object: &Field<'s>) -> Option<Field<'s>> {
-    let by_subnet =
-        |object: &Field<'s>, name| Some(object.written(name).items().first()?.target("aws_subnet")?.get("vpc_id"));
-    match object.type_name() {
-        "aws_vpc" | "aws_default_vpc" => Some(object.get("id")),
-        "aws_lb" => by_subnet(object, "subnets"),
-        "aws_lb_listener" => by_subnet(&object.get("load_balancer_arn").target("aws_lb")?, "subnets"),
-        "aws_db_subnet_group" | "aws_elasticache_subnet_group" => by_subnet(object, "subnet_ids"),
-        "aws_nat_gateway" | "aws_instance" => by_subnet(object, "subnet_id"),
-        _ => Some(object.written("vpc_id")),
-    }
-}
-
-/// Only the id of a managed VPC or a known id is sure to differ from another.
-fn vpc_identity(vpc_id: &Field) -> Option<Identity> {
-    vpc_id.identity().filter(|_| vpc_id.text().is_some() || vpc_id.target("aws_vpc").is_some())
-}
-
-fn joined_vpcs<'s>(survey: &'s Survey<'s>) -> Vec<Finding<'s>> {
-    const TYPES: &str = "aws_instance aws_network_interface aws_lb aws_elb aws_lb_listener aws_lb_listener_rule \
-        aws_lb_target_group_attachment aws_autoscaling_group aws_route aws_route_table aws_route_table_association \
-        aws_main_route_table_association aws_network_acl aws_network_acl_association aws_vpc_endpoint \
-        aws_vpc_endpoint_route_table_association aws_vpc_endpoint_subnet_association aws_efs_mount_target \
-        aws_lambda_function aws_ecs_service aws_eks_cluster aws_eks_node_group aws_db_subnet_group aws_db_instance \
-        aws_rds_cluster aws_db_proxy aws_elasticache_subnet_group aws_elasticache_cluster \
-        aws_elasticache_replication_group aws_opensearch_domain aws_msk_cluster aws_route53_resolver_endpoint \
-        aws_ec2_transit_gateway_vpc_attachment aws_apigatewayv2_vpc_link aws_codebuild_project";
-    const KINDS: [&str; 13] = [
-        "VPC id",
-        "subnet id",
-        "security group id",
-        "route table id",
-        "network ACL id",
-        "internet gateway id",
-        "NAT gateway id",
-        "instance id",
-        "load balancer ARN",
-        "listener ARN",
-        "target group ARN",
-        "DB subnet group name",
-        "cache subnet group name",
-    ];
-    // A security group can be shared with other VPCs, and a target group of addresses can reach into them.
-    let shares_groups = survey.all("aws_vpc_security_group_vpc_association").next().is_some();
-    let is_bound = |item: &Field| {
-        let by_address = |group: Field| group.get("target_type").is("ip") && item.type_name() == "aws_ecs_service";
-        let is_shared = shares_groups && item.target("aws_security_group").is_some();
-        !(is_shared || item.target("aws_lb_target_group").is_some_and(by_address))
-    };
-    survey.each(TYPES, |object| {
-        let rank = |wanted: Wanted| KINDS.iter().position(|kind| wanted.kinds().any(|taken| taken == *kind));
-        let mut arguments =
-            object.arguments(|names| TABLE.wanted(object.type_name(), names).filter(|one| rank(*one).is_some()));
-        arguments.sort_by_key(|(_, wanted)| rank(*wanted));
-        let items =
-            arguments.iter().flat_map(|(argument, wanted)| argument.items().into_iter().map(|item| (item, *wanted)));
-        let mut placed = items.filter(|(item, _)| is_bound(item)).filter_map(|(item, wanted)| {
-            let (holder, _) = item.holders().find(|(_, held)| wanted.takes(held.kind) && KINDS.contains(&held.kind))?;
-            let holder = item.target(holder.type_name())?;
-            let vpc = vpc_of(&holder)?;
-            Some((vpc_identity(&vpc)?, vpc, holder, item))
-        });
-        let (home, home_vpc, anchor, first) = placed.next()?;
-        let (_, vpc, stray, item) = placed.find(|(identity, ..)| *identity != home)?;
-        let name = |vpc_id: &Field| vpc_id.target("aws_vpc").map_or_else(|| vpc_id.to_string(), |vpc| vpc.to_string());
-        let anchor = if anchor.type_name() == "aws_vpc" { &object } else { &anchor };
-        let detail = format!("{stray} is in {}, and {anchor} is in {}.", name(&vpc), name(&home_vpc));
-        Some(item.fails(detail).with(&first).with(&vpc).traced())
-    })
 }
 
 fn endpoint_without_dns(endpoint: Field) -> Option<Finding> {

@@ -47,6 +47,7 @@ pub use imports::Importing;
 pub use program::Program;
 pub use run::{PlanOptions, expand_without_state, plan, plan_validated, validate};
 pub use scope::{ScopeId, Site, Slot};
+#[cfg(feature = "cli")]
 pub use unsimulated::NOT_SIMULATED;
 pub use walk::{Status, UnknownExpansion, Walk, tidy};
 #[cfg(feature = "cli")]

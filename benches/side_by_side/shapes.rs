@@ -16,7 +16,7 @@ const fn shape(name: &'static str, files: fn(usize) -> Files) -> Shape {
 
 pub const WIDE: Shape = shape("one wide for_each", |size| vec![("main.tf", wide(size, "new"))]);
 pub const NESTED: Shape = shape("chained through nested modules", nested);
-pub const ALL: [&Shape; 8] = [
+pub const ALL: [&Shape; 9] = [
     &WIDE,
     &NESTED,
     &shape("indexing another resource", indexing),
@@ -27,6 +27,7 @@ pub const ALL: [&Shape; 8] = [
         flags: "-from=before",
         ..shape("from a folder", |size| vec![("main.tf", wide(size, "new")), ("before/main.tf", wide(size, "old"))])
     },
+    &Shape { flags: "-from=before", ..shape("from a folder with a rename", renamed) },
     &Shape { plans: false, ..shape("unknown for_each", unknown_keys) },
 ];
 
@@ -115,6 +116,10 @@ resource "terraform_data" "follower" {
 }
 "#;
     vec![("main.tf", wide(size / 2, "new") + follower)]
+}
+
+fn renamed(size: usize) -> Files {
+    vec![("main.tf", wide(size, "new").replace("item", "renamed")), ("before/main.tf", wide(size, "new"))]
 }
 
 fn locals(size: usize) -> Files {

@@ -9,9 +9,6 @@ use crate::diag::{Span, did_you_mean};
 use crate::origin::Making;
 use crate::syntax::{Access, Step};
 
-/// Shorter splats are cheaper to repeat than to remember.
-const SHORTEST_REMEMBERED_SPLAT: usize = 32;
-
 /// An unknown member of `container`, which is unknown for the same reason.
 fn unknown_member(container: &Value, ty: Type) -> Value {
     let origin = container.as_unknown().and_then(|unknown| unknown.origin).or(container.open_origin());
@@ -145,13 +142,14 @@ impl Evaluator<'_> {
     }
 
     fn splat_known(&mut self, source: &Value, each: &[Step], step: &Step, whole: &Span) -> Value {
-        let remembers = source.elements().len() >= SHORTEST_REMEMBERED_SPLAT && each.iter().all(Step::is_static);
-        if remembers
-            && let Some((last, result)) = self.runtime.splats.borrow().get(&step.span)
-            && std::ptr::eq(last.elements(), source.elements())
-        {
-            return result.clone();
-        }
+        let (runtime, is_static) = (self.runtime, each.iter().all(Step::is_static));
+        let inputs = if is_static { std::slice::from_ref(source) } else { &[] };
+        let result = runtime.memory.recall_or(&step.span, inputs, || self.splat_each(source, each, whole));
+        result.unwrap_or_else(Value::unknown)
+    }
+
+    /// After an error, the type that the result would have had.
+    fn splat_each(&mut self, source: &Value, each: &[Step], whole: &Span) -> Result<Value, Type> {
         let before = self.diagnostics.len();
         let mut results = Vec::with_capacity(source.elements().len());
         for element in source.elements() {
@@ -165,16 +163,12 @@ impl Evaluator<'_> {
             let ty = self.splat_unknown(source, each, whole).ty();
             self.diagnostics.truncate(reported);
             self.tracer = tracer;
-            return Value::unknown(ty);
+            return Err(ty);
         }
         let mut types = results.iter().filter(|result| !result.is_untyped()).map(Value::ty);
         let mut is_uniform = || types.next().is_none_or(|first| types.all(|ty| ty == first));
         let is_list = !matches!(source.kind(), Kind::Tuple(_)) && is_uniform();
-        let result = if is_list { Value::list(Type::Dynamic, results) } else { Value::tuple(results) };
-        if remembers {
-            self.runtime.splats.borrow_mut().insert(step.span.clone(), (source.clone(), result.clone()));
-        }
-        result
+        Ok(if is_list { Value::list(Type::Dynamic, results) } else { Value::tuple(results) })
     }
 
     fn splat_unknown(&mut self, source: &Value, each: &[Step], whole: &Span) -> Value {

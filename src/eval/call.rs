@@ -35,8 +35,12 @@ impl<'a> Evaluator<'a> {
         } else {
             let before = self.diagnostics.len();
             let arguments: Vec<Value> = written.iter().map(|argument| self.value(argument)).chain(expanded).collect();
-            let result =
-                if self.failed_since(before) { Err(CallError::Reported) } else { function.call(&arguments, &context) };
+            // A template may call an impure function.
+            let inputs = if function.name.starts_with("template") { &[] } else { &arguments[..] };
+            let result = match self.failed_since(before) {
+                true => Err(CallError::Reported),
+                false => self.runtime.memory.recall_or(span, inputs, || function.call(&arguments, &context)),
+            };
             // Terraform names every argument of the wrong type, whatever else is amiss.
             let mut errors = match result {
                 Err(CallError::Reported | CallError::Argument { .. }) => function.mistyped(&arguments),

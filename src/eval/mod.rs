@@ -7,6 +7,7 @@ mod call;
 mod collection;
 mod conditional;
 mod lenient;
+mod memory;
 mod operator;
 mod runtime;
 mod template;

@@ -6,10 +6,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use simulate_stdlib::Phase;
-use simulate_value::Value;
 use siphasher::sip::SipHasher13;
 
-use crate::diag::Span;
+use super::memory::Memory;
 use crate::host::{Host, MemoryHost};
 use crate::origin::Origins;
 use crate::syntax::Expr;
@@ -26,16 +25,15 @@ pub struct Runtime {
     /// Parsed templates, by name and text.
     pub(super) templates: RefCell<FxHashMap<(String, String), Expr>>,
     pub(super) is_in_template: Cell<bool>,
-    /// The last source and result of each large splat, which every instance of a resource tends to repeat.
-    pub(super) splats: RefCell<FxHashMap<Span, (Value, Value)>>,
+    pub memory: Memory,
 }
 
 impl Runtime {
     /// Without `origins`, unknowns are not traced. `seed` decides what `uuid` and `bcrypt` give.
     pub fn new(host: Rc<dyn Host>, phase: Phase, origins: Option<Rc<Origins>>, seed: u64) -> Runtime {
-        let (is_console, templates, is_in_template, splats) = Default::default();
+        let (is_console, templates, is_in_template, memory) = Default::default();
         let (now, random_state) = (host.now(), Cell::new(seed));
-        Runtime { host, phase, now, is_console, origins, random_state, templates, is_in_template, splats }
+        Runtime { host, phase, now, is_console, origins, random_state, templates, is_in_template, memory }
     }
 
     pub(super) fn isolated() -> Runtime {

@@ -68,17 +68,45 @@ impl Move {
         Some(InstanceAddress { module: ModuleInstance(modules.into()), ..address.clone() })
     }
 
+    /// The addresses that this may move. The root module can have a block for each instance, so those are looked up.
+    fn candidates<'a>(&self, state: &'a State) -> Vec<&'a InstanceAddress> {
+        let (modules, is_of_instance) = (&self.from.modules[..], self.is_of_instance());
+        let from = |start| state.instances.range::<InstanceAddress, _>(start..).map(|(address, _)| address);
+        match &self.from.resource {
+            Some((resource, key)) if self.base.is_empty() => {
+                let module = ModuleInstance(modules.into());
+                let is_named = |address: &&InstanceAddress| {
+                    address.module == module
+                        && address.resource == *resource
+                        && (!is_of_instance || address.key == *key)
+                };
+                from(InstanceAddress { module: module.clone(), resource: resource.clone(), key: key.clone() })
+                    .take_while(is_named)
+                    .collect()
+            }
+            None if self.base.is_empty() && is_of_instance => {
+                let at_depth = |depth| {
+                    let padded = modules.iter().cloned().chain(std::iter::repeat_with(Default::default)).take(depth);
+                    from(first_in(ModuleInstance(padded.collect()))).take_while(move |address| {
+                        address.module.0.len() == depth && address.module.0.starts_with(modules)
+                    })
+                };
+                let deepest = state.instances.last_key_value().map_or(0, |(address, _)| address.module.0.len());
+                (modules.len()..=deepest).flat_map(at_depth).collect()
+            }
+            _ => state.instances.keys().collect(),
+        }
+    }
+
     /// A whole resource or module moves only if state has nothing at all of the one that `to` is in.
     fn is_occupied(&self, state: &State, to: &InstanceAddress) -> bool {
         let is_module = self.from.resource.is_none();
         if !is_module && self.is_of_instance() {
             return state.instances.contains_key(to);
         }
-        let lowest = ResourceName { mode: Mode::Data, type_name: Str::default(), name: Str::default() };
-        let start = InstanceAddress {
-            module: to.module.clone(),
-            resource: if is_module { lowest } else { to.resource.clone() },
-            key: Key::None,
+        let start = match is_module {
+            true => first_in(to.module.clone()),
+            false => InstanceAddress { key: Key::None, ..to.clone() },
         };
         state
             .instances
@@ -103,18 +131,30 @@ impl Move {
     }
 }
 
+/// It sorts before every real address in `module`.
+fn first_in(module: ModuleInstance) -> InstanceAddress {
+    let resource = ResourceName { mode: Mode::Data, type_name: Str::default(), name: Str::default() };
+    InstanceAddress { module, resource, key: Key::None }
+}
+
 /// Each move after those that feed it, and what is inside a module before the module.
 fn in_order(mut moves: Vec<Move>) -> Result<Vec<Move>, Diagnostic> {
     moves.sort_by_key(|statement| (statement.from.resource.is_none(), statement.span.is_none()));
     let names = |pattern: &[(String, Option<Key>)]| pattern.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
-    let mut by_source = FxHashMap::<_, Vec<_>>::default();
+    let last_key = |pattern: &[(String, Option<Key>)]| pattern.last().and_then(|(_, key)| key.clone());
+    let mut by_source = FxHashMap::<_, FxHashMap<_, Vec<_>>>::default();
     for (position, from) in moves.iter().map(|statement| statement.pattern(&statement.from)).enumerate() {
-        by_source.entry(names(&from)).or_default().push((position, from));
+        by_source.entry(names(&from)).or_default().entry(last_key(&from)).or_default().push((position, from));
     }
     let mut chains = DiGraph::<(), ()>::new();
     let nodes: Vec<_> = moves.iter().map(|_| chains.add_node(())).collect();
     for (position, to) in moves.iter().map(|statement| statement.pattern(&statement.to)).enumerate() {
-        for (next, from) in by_source.get(&names(&to)).into_iter().flatten().filter(|(next, _)| *next != position) {
+        let Some(by_key) = by_source.get(&names(&to)) else { continue };
+        let alike: Vec<_> = match last_key(&to) {
+            None => by_key.values().collect(),
+            key => [key, None].iter().filter_map(|key| by_key.get(key)).collect(),
+        };
+        for (next, from) in alike.into_iter().flatten().filter(|(next, _)| *next != position) {
             if to.iter().zip(from).all(|((_, a), (_, b))| a.is_none() || b.is_none() || a == b) {
                 chains.add_edge(nodes[position], nodes[*next], ());
             }
@@ -188,8 +228,11 @@ pub fn apply_moves(
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
         for (position, statement) in moves.iter().enumerate() {
-            let found: Vec<_> =
-                state.instances.keys().filter_map(|from| Some((statement.destination(from)?, from.clone()))).collect();
+            let found: Vec<_> = statement
+                .candidates(state)
+                .into_iter()
+                .filter_map(|from| Some((statement.destination(from)?, from.clone())))
+                .collect();
             let occupied: Vec<bool> = found.iter().map(|(to, _)| statement.is_occupied(state, to)).collect();
             for ((to, from), is_occupied) in found.into_iter().zip(occupied) {
                 let first: InstanceAddress = moved_from.get(&from).cloned().unwrap_or_else(|| from.clone());

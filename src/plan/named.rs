@@ -81,10 +81,11 @@ impl Walk {
             let detail = format!("var.{} is const, so it cannot wait for apply.", variable.name);
             return self.fail(Diagnostic::error("Const variables must be known", detail).at(&expr.span));
         }
-        if !variable.ephemeral {
+        if !variable.ephemeral && given.deep_marks().has(Marks::EPHEMERAL) {
             self.refuse_ephemeral(&given, &format!("var.{}", variable.name), &expr.span)?;
         }
-        variable.accept(&given, &expr.span).or_else(|error| self.fail(error))
+        let accept = || variable.accept(&given, &expr.span).or_else(|error| self.fail(error));
+        self.runtime.memory.recall_or(&variable.span, std::slice::from_ref(&given), accept)
     }
 
     fn refuse_ephemeral(&self, value: &Value, receiver: &str, span: &Span) -> Visited {

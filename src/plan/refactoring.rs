@@ -72,7 +72,7 @@ impl Walk {
             (Some((name, key)), _) => descend(&address.modules).and_then(|scope| {
                 match self.slot(scope, Item::Resource(self.module_of(scope).resources.get_index_of(name)?)) {
                     Some(Slot::Resource { instances: Some(all), .. }) if is_instance => {
-                        Some(all.iter().any(|one| one.key == *key))
+                        Some(all.binary_search_by(|one| one.key.cmp(key)).is_ok())
                     }
                     _ => Some(!is_instance),
                 }

@@ -149,3 +149,36 @@ fn validate_needs_no_variable() {
     assert_eq!(answer["valid"], false);
     assert_eq!(answer["diagnostics"][0]["range"]["filename"], "more.tf");
 }
+
+#[test]
+fn work_on_a_large_collection_is_reused_only_for_the_same_inputs() {
+    let main = r#"
+locals {
+  lists = [range(40), range(100, 140)]
+}
+
+module "each" {
+  count   = 4
+  source  = "./each"
+  numbers = local.lists[floor(count.index / 2)]
+  index   = count.index
+}
+
+output "picked" {
+  value = join(" ", module.each[*].picked)
+}
+"#;
+    let each = r#"
+variable "numbers" {
+  type = list(string)
+}
+
+variable "index" {}
+
+output "picked" {
+  value = "${reverse(var.numbers)[0]}/${element(var.numbers, var.index)}"
+}
+"#;
+    let folder = Folder::with(&[("main.tf", main), ("each/main.tf", each)]);
+    folder.run("plan").exits(0).says(&[r#"picked = "39/0 39/1 139/102 139/103""#]);
+}

@@ -6,7 +6,10 @@ use crate::dice::Dice;
 use crate::grammar::{Grammar, Names, Writer};
 
 /// Declares the unknown and sensitive values that the expressions refer to.
-pub const CONTEXT: &str = include_str!("../../testdata/expressions/context/main.tf");
+pub static CONTEXT: LazyLock<String> = LazyLock::new(|| {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/expressions/context/main.tf");
+    std::fs::read_to_string(path).expect("the checkout that this was built in is still there")
+});
 
 /// Their answers depend on the machine, the folder or the time; `type` is for the console alone.
 const UNREPEATABLE: [&str; 6] = ["abspath", "bcrypt", "fileset", "pathexpand", "plantimestamp", "type"];

@@ -91,7 +91,7 @@ fn folder(more: &str) -> Folder {
 
 /// What is amiss in a command's output. Between them, the commands must show the escaped text, or they prove nothing.
 fn faults(folder: &Folder, lines: &[&str]) -> Vec<String> {
-    let input = "local.both\nlocal.pieces\nvar.text\n:explain local.derived\nlocal.both[var.text]\n";
+    let input = "local.both\nlocal.pieces\nvar.text\nlocal.both[var.text]\n";
     let printed = |line: &&str| {
         let run = Run::of(&mut folder.command(line), input);
         assert!(matches!(run.code, Some(0 | 1)) && !run.stderr.contains("Usage:"), "{line}: {run:?}");

@@ -4,6 +4,7 @@
 
 mod expressions;
 mod plans;
+#[path = "../../stress/src/compare/reduce.rs"]
 mod reduce;
 mod suites;
 

@@ -22,7 +22,7 @@ pub fn ask(program: &Program, cases: &[&Case]) -> io::Result<Answers> {
 
 fn attempt(program: &Program, cases: &[&Case]) -> Attempt {
     let mut files: Files = cases.iter().flat_map(|case| case.files.clone()).collect();
-    files.insert("main.tf".into(), CONTEXT.into());
+    files.insert("main.tf".into(), CONTEXT.as_bytes().into());
     let folder = scratch_folder(&files)?;
     let planned = program.run(folder.path(), &["plan", "-json"], "")?;
     if planned.code != Some(0) {

@@ -3,7 +3,6 @@
 mod batch;
 mod expressions;
 mod modules;
-#[path = "../../../tests/conformance/reduce.rs"]
 mod reduce;
 
 use std::collections::HashMap;

@@ -118,7 +118,7 @@ impl Target {
             Target::Native => recorded("plans", &[".tf", ".tfvars", ".hcl"])?,
             Target::Json => recorded("plans", &[".tf.json", ".tfvars.json"])?,
             Target::Expressions => {
-                beside(CONTEXT, "case.tf", expressions()?.iter().map(|text| format!("locals {{\ncase = {text}\n}}\n")))
+                beside(&CONTEXT, "case.tf", expressions()?.iter().map(|text| format!("locals {{\ncase = {text}\n}}\n")))
             }
             Target::Texts => {
                 let quoted = |text: &String| {

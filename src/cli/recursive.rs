@@ -114,7 +114,7 @@ fn report(rows: &[(PathBuf, Row)], success: &str, context: &Context) -> bool {
             [] => row.result.clone(),
             [first, ..] => {
                 let mut shown = first.clone();
-                shown.add_paragraph(&format!("This is in the root module {}.", folder.display()));
+                shown.add_paragraph(&format!("This is in the root module at {folder:?}."));
                 context.terminal.report_aside(&[shown]);
                 format!("Failed with {}: {}", counted(errors.len(), "error"), visible(&first.summary))
             }

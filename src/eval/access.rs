@@ -34,7 +34,7 @@ impl Evaluator<'_> {
         let mut is_written_block = false;
         for step in steps {
             let is_splat = matches!(step.access, Access::Splat(_));
-            if self.failed_since(before) && (is_splat || (value.is_untyped() && step.is_static())) {
+            if self.failed_since(before) && (is_splat || (value.is_untyped() && step.attribute().is_some())) {
                 value = Value::dynamic();
                 continue;
             }

@@ -171,18 +171,19 @@ impl Walk {
     }
 
     /// An object destroyed under `create_before_destroy` outlives the replacement of what it depended on, and that
-    /// cannot be if the replacement destroys first.
+    /// cannot be if the replacement destroys first. Nor can Terraform replace it while removing what it depended on.
     pub(super) fn check_destroy_order(&self) {
         let findings = self.findings.borrow();
-        let blocks = |action: Action| -> FxHashSet<String> {
-            findings
-                .changes
-                .iter()
-                .filter(|change| change.action == action)
-                .map(|change| change.address.block())
-                .collect()
+        let blocks = |is_wanted: &dyn Fn(&Change) -> bool| -> FxHashSet<String> {
+            findings.changes.iter().filter(|change| is_wanted(change)).map(|change| change.address.block()).collect()
         };
-        let (replaced, forgotten) = (blocks(Action::DeleteThenCreate), blocks(Action::Forget));
+        let replaced = blocks(&|change| change.action == Action::DeleteThenCreate);
+        let removed = blocks(&|change| match change.reason {
+            Some(Reason::DeleteBecauseNoResourceConfig) if change.action == Action::Delete => {
+                self.request.prior.current(&change.address).is_some_and(|object| !object.create_before_destroy)
+            }
+            _ => change.action == Action::Forget,
+        });
         let cycle = findings.changes.iter().find_map(|change| {
             let (gone, is_replaced) = (&change.address, change.action == Action::CreateThenDelete);
             let object = (is_replaced || change.action == Action::Delete).then(|| self.request.prior.current(gone))??;
@@ -194,12 +195,12 @@ impl Walk {
                 );
                 return Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed} (destroy), {needed}"), detail));
             }
-            let needed = needs(&forgotten).filter(|_| is_replaced)?;
+            let needed = needs(&removed).filter(|_| is_replaced)?;
             let detail = format!(
-                "{gone} is replaced with create_before_destroy, and in state it depends on {needed}, which a removed block \
-                 forgets. Terraform finds no order for the two. Forget {needed} in an apply of its own."
+                "{gone} is replaced with create_before_destroy, and in state it depends on {needed}, which this plan \
+                 removes. Terraform finds no order for the two. Remove {needed} in an apply of its own."
             );
-            Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed} (forget), {gone}"), detail))
+            Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed}, {gone}"), detail))
         });
         let _ = self.report_all(cycle);
     }

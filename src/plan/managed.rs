@@ -115,11 +115,13 @@ impl Instance<'_> {
         } else {
             (!forcing.is_empty()).then_some(Reason::ReplaceBecauseCannotUpdate)
         };
-        if let Some(reason) = reason {
-            return self.replacement(config, before, reason, forcing);
-        }
         // What is ignored keeps its old sensitivity too.
         let marked = restore_ignored(&self.resource.lifecycle.ignore_changes, &before, config);
+        if let Some(reason) = reason {
+            // Terraform also drops a new sensitivity here, and so prints the secret.
+            let config = config.with_marked_paths(&marked.marked_paths(Marks::SENSITIVE));
+            return self.replacement(&config, before, reason, forcing);
+        }
         let mut after = self.adopt(&planned.value, &marked, Wait::Apply);
         // With no schema to say what is sensitive, state has the last word.
         if !self.binding.has_pack {

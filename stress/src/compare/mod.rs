@@ -90,7 +90,8 @@ fn same(want: &Json, got: &Json) -> reduce::Verdict {
     }
     if let (Some(wanted), Some(got)) = (want["errors"].as_array(), got["errors"].as_array()) {
         // Where Terraform gives no position, simulate may.
-        let matches = |want: &Json, got: &Json| want[1] == got[1] && (want[0] == "" || want[0] == got[0]);
+        let matches =
+            |want: &Json, got: &Json| want[1] == got[1] && (want[0] == "" || want[0] == ":0" || want[0] == got[0]);
         if wanted.iter().all(|want| got.iter().any(|got| matches(want, got)))
             && got.iter().all(|got| wanted.iter().any(|want| matches(want, got)))
         {

@@ -1,0 +1,5 @@
+resource "terraform_data" "base" {}
+
+resource "terraform_data" "top" {
+  triggers_replace = terraform_data.base.id
+}

@@ -1,0 +1,6 @@
+resource "terraform_data" "top" {
+  triggers_replace = "alone"
+  lifecycle {
+    create_before_destroy = true
+  }
+}

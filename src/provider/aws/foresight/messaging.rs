@@ -1,4 +1,4 @@
-//! Queues, topics and the functions that read them.
+//! Queues, topics and APIs, and the functions that they call.
 
 use super::kinds;
 use super::table::Wanted;
@@ -53,7 +53,27 @@ pub const RULES: &[Rule] = &[
         source: "Lambda CreateEventSourceMapping",
         check: |survey| survey.each("aws_lambda_event_source_mapping", |mapping| event_source(survey, &mapping)),
     },
+    Rule {
+        name: "integration-target",
+        title: "the target does not suit the type of integration",
+        constraint: "A Lambda integration leads to a function, and a private one to a listener or a Cloud Map service.",
+        source: "API Gateway V2 CreateIntegration",
+        check: |survey| survey.each("aws_apigatewayv2_integration", |object| integration_target(survey, &object)),
+    },
 ];
+
+fn integration_target<'s>(survey: &'s Survey<'s>, integration: &Field<'s>) -> Option<Finding<'s>> {
+    let kinds = match integration.get("integration_type").text()? {
+        "AWS_PROXY" if integration.written("integration_subtype").is_unset() => {
+            "function ARN | function invocation ARN"
+        }
+        "HTTP_PROXY" if integration.get("connection_type").text() == Some("VPC_LINK") => {
+            "listener ARN | discovery service ARN"
+        }
+        _ => return None,
+    };
+    kinds::check_narrowed(survey, &integration.written("integration_uri"), kinds)
+}
 
 fn endpoint<'s>(survey: &'s Survey<'s>, subscription: &Field<'s>) -> Option<Finding<'s>> {
     let kind = match subscription.get("protocol").text()? {

@@ -55,7 +55,9 @@ impl Evaluator<'_> {
             self.has_met_guess |= value.marks().has(Marks::MOCKED);
             is_written_block =
                 value.open_origin().and(member.elements().first().and_then(Value::open_origin)).is_some();
-            value = member.with_marks(value.marks());
+            // What a failed step leaves has no marks.
+            let is_lost = self.failed_since(before) && !member.is_known();
+            value = if is_lost { member } else { member.with_marks(value.marks()) };
         }
         self.has_met_guess |= value.deep_marks().has(Marks::MOCKED);
         value

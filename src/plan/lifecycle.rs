@@ -67,7 +67,8 @@ fn restore_key(key: &Str, prior: &Value, value: &Value) -> Option<Value> {
     if !value.is_known() || (value.is_null() && kept.is_none()) {
         return None;
     }
-    Some(Value::map((*element).clone(), value.entries().iter().filter(|(name, _)| name != key).cloned().chain(kept)))
+    let others = value.entries().iter().filter(|(name, _)| name != key).cloned();
+    Some(Value::map((*element).clone(), others.chain(kept)).with_marks(value.marks()))
 }
 
 impl<'w> Instance<'w> {

@@ -180,7 +180,7 @@ impl Target {
             options.replace = options.targets.clone();
         }
         let plan = project.plan(&prior.unwrap_or_default(), &options);
-        let applied = (!plan.has_errors()).then(|| project.apply(&plan).diagnostics).unwrap_or_default();
+        let applied = if plan.has_errors() { Vec::new() } else { project.apply(&plan).diagnostics };
         let readers = plan.output("readers").map(ToString::to_string).unwrap_or_default();
         Ok(summaries(plan.diagnostics()) + &summaries(&applied) + &readers)
     }

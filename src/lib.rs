@@ -30,6 +30,8 @@ mod schema;
 mod stack;
 mod state;
 mod syntax;
+// Public only so that the tests can solve the lessons. It may change in any release.
+#[doc(hidden)]
 pub mod teach;
 #[cfg(feature = "cli")]
 mod testing;

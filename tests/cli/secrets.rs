@@ -95,3 +95,28 @@ fn an_ephemeral_variable_is_not_saved() {
     folder.ok("apply -var token=planted-2 saved");
     assert!(!folder.read(".simulate/default.json").contains("planted"));
 }
+
+#[test]
+fn a_provider_s_copy_of_a_secret_is_hidden() {
+    let main = r#"
+variable "key" {
+  default   = "hunter2"
+  sensitive = true
+}
+
+resource "terraform_data" "a" {
+  input = { key = var.key, note = "plain" }
+}
+
+resource "aws_sns_topic" "b" {
+  tags = { Key = var.key }
+}
+"#;
+    let folder = Folder::with(&[("main.tf", main)]);
+    let lines = ["plan", "apply -auto-approve", "show", "plan -var key=swordfish", "plan -destroy -format=markdown"];
+    for line in lines {
+        let shown = folder.ok(line);
+        assert!(!shown.contains("hunter2") && !shown.contains("swordfish"), "{line}: {shown}");
+    }
+    folder.run("state show terraform_data.a").says(&[r#"output = { key = (sensitive value) note = "plain" }"#]);
+}

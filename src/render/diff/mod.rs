@@ -3,6 +3,7 @@
 mod align;
 mod block;
 mod compare;
+mod copies;
 mod node;
 mod strings;
 mod write;
@@ -85,7 +86,7 @@ enum Collection {
 
 impl Diff {
     pub fn of_object(schema: &Block, before: &Value, after: &Value, replace_paths: &[Path]) -> Diff {
-        let (before, after) = (Node::from(before), Node::from(after));
+        let [before, after] = copies::with_copies_marked(schema, [before, after]).map(|object| Node::from(&object));
         let paths = replace_paths.iter().map(|path| &**path).collect();
         Pair { before: Some(&before), after: Some(&after), paths, is_legacy: true }.diff(Form::Block(schema))
     }

@@ -36,6 +36,8 @@ const MOST_STEPS: usize = 10_000_000;
 const BYTES_IN_A_STEP: usize = 16;
 /// A loop gives up after this many errors.
 const MOST_LOOP_ERRORS: usize = 1000;
+/// The most parts of a type, counted likewise. The largest of a provider has about a tenth of this.
+const LARGEST_TYPE: usize = 1_000_000;
 
 /// What the names in an expression mean.
 pub trait Scope {
@@ -237,6 +239,11 @@ impl<'a> Evaluator<'a> {
                 Value::dynamic()
             }
         };
+        // A null, an unknown or an empty collection weighs nothing, however large its type has grown.
+        let makes_types = matches!(*expr.kind, ExprKind::Conditional(..) | ExprKind::Call(_));
+        if makes_types && value.weight() == 1 && parts_left(&value.ty(), LARGEST_TYPE).is_none() {
+            return self.report(Diagnostic::unsupported(format!("This type has over {LARGEST_TYPE} parts.")).at(span));
+        }
         if value.depth() > DEEPEST_VALUE || value.weight() > HEAVIEST_VALUE {
             let limit = format!("This value is nested over {DEEPEST_VALUE} deep, or has over {HEAVIEST_VALUE} parts.");
             return self.report(Diagnostic::unsupported(limit).at(span));
@@ -302,6 +309,16 @@ impl<'a> Evaluator<'a> {
 
     pub fn derived(&self, result: Value, span: &Span, inputs: &[&Value]) -> Value {
         self.caused(result, || Cause::Derived { span: span.clone(), inputs: inputs.iter().copied().cloned().collect() })
+    }
+}
+
+/// `allowed` less the parts of `ty`; `None` as soon as they are more.
+fn parts_left(ty: &Type, allowed: usize) -> Option<usize> {
+    let (left, count) = (allowed.checked_sub(1)?, |left, part| crate::stack::with_room(|| parts_left(part, left)));
+    match ty {
+        Type::Tuple(elements) => elements.iter().try_fold(left, count),
+        Type::Object(object) => object.attributes().iter().map(|(_, ty)| ty).try_fold(left, count),
+        other => other.element().into_iter().try_fold(left, count),
     }
 }
 

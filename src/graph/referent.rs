@@ -41,9 +41,10 @@ impl Referent {
         let resource = |mode: Mode, type_name: &simulate_value::Str, taken: usize| {
             let wanted = ResourceName { mode, type_name: type_name.clone(), name: name_at(taken - 1)?.clone() };
             let position = module.resources.get_index_of(&wanted).ok_or_else(|| {
-                let twin =
-                    module.resources.keys().find(|other| (&other.type_name, &other.name) == (type_name, &wanted.name));
-                let near = || did_you_mean(&wanted.to_string(), module.resources.keys().map(ResourceName::to_string));
+                let twin = few(module.resources.keys())
+                    .find(|other| (&other.type_name, &other.name) == (type_name, &wanted.name));
+                let near =
+                    || did_you_mean(&wanted.to_string(), few(module.resources.keys()).map(ResourceName::to_string));
                 undeclared(
                     "resource",
                     &wanted.to_string(),
@@ -65,21 +66,21 @@ impl Referent {
             name => name?,
         };
         let referent = match (root, &**name) {
-            ("var", _) => module
-                .variables
-                .get_index_of(name)
-                .map(Referent::Variable)
-                .ok_or_else(|| undeclared("input variable", name, did_you_mean(name, module.variables.keys())))?,
+            ("var", _) => {
+                module.variables.get_index_of(name).map(Referent::Variable).ok_or_else(|| {
+                    undeclared("input variable", name, did_you_mean(name, few(module.variables.keys())))
+                })?
+            }
             ("local", _) => module
                 .locals
                 .get_index_of(name)
                 .map(Referent::Local)
-                .ok_or_else(|| undeclared("local value", name, did_you_mean(name, module.locals.keys())))?,
+                .ok_or_else(|| undeclared("local value", name, did_you_mean(name, few(module.locals.keys()))))?,
             ("module", _) => module
                 .calls
                 .get_index_of(name)
                 .map(Referent::Call)
-                .ok_or_else(|| undeclared("module", name, did_you_mean(name, module.calls.keys())))?,
+                .ok_or_else(|| undeclared("module", name, did_you_mean(name, few(module.calls.keys()))))?,
             ("count", "index") => Referent::CountIndex,
             ("each", "key") => Referent::EachKey,
             ("each", "value") => Referent::EachValue,
@@ -106,4 +107,11 @@ impl Referent {
         };
         Ok((referent, 1))
     }
+}
+
+/// The names to draw a hint from. A generated module may have thousands, and as many mistakes.
+fn few<T: ExactSizeIterator>(names: T) -> std::iter::Take<T> {
+    const MOST: usize = 500;
+    let count = if names.len() > MOST { 0 } else { MOST };
+    names.take(count)
 }

@@ -102,3 +102,10 @@ fn wrong_addresses_mocks_and_plan_files() {
         folder.run(&format!("{command} absent")).fails(&["absent"]);
     }
 }
+
+#[test]
+fn a_type_that_keeps_doubling_is_refused() {
+    let link = |n: usize| format!("  a{} = true ? null : [local.a{n}, local.a{n}]\n", n + 1);
+    let main = format!("locals {{\n  a0 = 1\n{}}}\n", (0..60).map(link).collect::<String>());
+    Folder::with(&[("main.tf", &main)]).run("plan").fails(&["This type has over 1000000 parts"]);
+}

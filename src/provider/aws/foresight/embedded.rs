@@ -167,7 +167,7 @@ fn wrong_owner<'s>(survey: &'s Survey<'s>, outline: &Outline<'_, 's>) -> Option<
         .or_else(|| check(registry, "The start of a registry's host", "account id"))
 }
 
-fn inner_arn<'s>(outline: &Outline<'_, 's>, name: &str, subject: &str) -> Option<Finding<'s>> {
+pub fn inner_arn<'s>(outline: &Outline<'_, 's>, name: &str, subject: &str) -> Option<Finding<'s>> {
     if name.contains("arn:aws") {
         return Some(outline.part(name).fails(format!("{subject} holds another ARN.")));
     }

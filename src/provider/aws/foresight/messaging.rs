@@ -1,5 +1,6 @@
 //! Queues, topics and APIs, and the functions that they call.
 
+use super::given::Given;
 use super::kinds;
 use super::table::Wanted;
 use crate::foresight::{Field, Finding, Rule, Survey};
@@ -62,6 +63,21 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
+pub const FUTILITIES: &[Rule] = &[Rule {
+    name: "cluster-without-task",
+    title: "the event has no task to run",
+    constraint: "A target that is an ECS cluster names a task definition in ecs_target.",
+    source: "EventBridge PutTargets (EcsParameters)",
+    check: |survey| survey.each("aws_cloudwatch_event_target", cluster_without_task),
+}];
+
+fn cluster_without_task(target: Field) -> Option<Finding> {
+    let (arn, tasks) = (target.written("arn"), target.written("ecs_target"));
+    let is_cluster = Given::of(&arn, false)?.kind() == Some("ECS cluster ARN");
+    let is_idle = is_cluster && tasks.is_listed() && tasks.items().is_empty();
+    is_idle.then(|| arn.fails(format!("{arn} is an ECS cluster, and there is no ecs_target.")).traced())
+}
+
 fn integration_target<'s>(survey: &'s Survey<'s>, integration: &Field<'s>) -> Option<Finding<'s>> {
     let kinds = match integration.get("integration_type").text()? {
         "AWS_PROXY" if integration.written("integration_subtype").is_unset() => {
@@ -115,7 +131,8 @@ fn narrowed_by_parameters<'s>(survey: &'s Survey<'s>, object: &Field<'s>) -> Opt
         ("target_parameters.eventbridge_event_bus_parameters", "target", "event bus ARN"),
     ];
     // The provider sends no parameters for a block with nothing in it.
-    let is_filled = |block: &Field| block.items().iter().any(|one| one.entries().any(|(_, value)| value.is_set()));
+    let is_given = |value: Field| value.is_set() || value.spelling().is_some() || value.attribute().is_some();
+    let is_filled = |block: &Field| block.items().iter().any(|one| one.entries().any(|(_, value)| is_given(value)));
     let mut given = NARROWING.iter().filter(|(block, ..)| is_filled(&object.written(block)));
     given.find_map(|(_, argument, kind)| kinds::check_narrowed(survey, &object.written(argument), kind))
 }

@@ -43,7 +43,7 @@ pub static AWS: Knowledge = Knowledge {
         ecs::RULES,
         messaging::RULES,
     ],
-    futilities: &[permissions::FUTILITIES, embedded::FUTILITIES, lookups::FUTILITIES],
+    futilities: &[permissions::FUTILITIES, embedded::FUTILITIES, lookups::FUTILITIES, messaging::FUTILITIES],
     usual_type,
     identifiers: |type_name| table::TABLE.identifiers(type_name),
 };

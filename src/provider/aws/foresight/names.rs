@@ -6,6 +6,13 @@ use crate::plan::Action;
 
 pub const RULES: &[Rule] = &[
     Rule {
+        name: "arn-in-name",
+        title: "a name is built from an ARN",
+        constraint: "The name of a log group, a role or a repository has no colon.",
+        source: "CloudWatch Logs CreateLogGroup; IAM CreateRole; ECR CreateRepository",
+        check: |survey| survey.each("aws_cloudwatch_log_group aws_iam_role aws_ecr_repository", arn_in_name),
+    },
+    Rule {
         name: "duplicate-name",
         title: "the name is taken",
         constraint: "Most names are unique in their account, their region or the object that holds them.",
@@ -233,5 +240,13 @@ fn reserved_secret_name(secret: Field) -> Option<Finding> {
         name.fails(format!(
             "The old secret keeps the name {name} for {days} days after it is deleted. Use name_prefix."
         ))
+    })
+}
+
+fn arn_in_name(object: Field) -> Option<Finding> {
+    ["name", "name_prefix"].into_iter().find_map(|argument| {
+        let name = object.written(argument);
+        let outline = name.outline()?;
+        super::embedded::inner_arn(&outline, &outline.text, argument)
     })
 }

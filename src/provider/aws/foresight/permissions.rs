@@ -1,6 +1,6 @@
 //! Policies and permissions that AWS stores, but that can never match a request.
 
-use super::given::{arn_services, mismatch};
+use super::given::{Given, arn_services, mismatch};
 use super::iam::wrong_principal;
 use super::kinds;
 use super::policy::{Condition, Statement, policies, statements};
@@ -146,6 +146,11 @@ fn foreign_condition<'s>(statement: &Statement<'s>) -> Option<Finding<'s>> {
 }
 
 fn foreign_source<'s>(principals: &[Field], source: &Field<'s>) -> Option<Finding<'s>> {
+    let start = source.outline().and_then(|outline| outline.head()).unwrap_or_else(|| source.clone());
+    if Given::of(&start, false).is_some_and(|given| given.kind() == Some("function invocation ARN")) {
+        let detail = format!("{} is where an API sends requests, not where they come from.", kinds::name_of(source));
+        return Some(source.fails(detail).traced());
+    }
     let (first, services) = (principals.first()?, arn_services(source)?);
     let may_call = |principal: &Field| {
         let own = match principal.spelling().and_then(|name| name.strip_suffix(".amazonaws.com")) {

@@ -60,9 +60,9 @@ pub fn instances(scratch: &Path) -> Vec<Work> {
 }
 
 pub fn mocked_test(scratch: &Path) -> Work {
-    let folder = copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/network"), scratch.join("network"));
-    let arguments = ["test", "-no-color", "-filter=tests/basics.tftest.hcl"].map(String::from).into();
-    Work { name: "examples/network".into(), folder, arguments }
+    let name = "aws-mock-provider-basics";
+    let folder = copy(&testdata("tests").join(name), scratch.join(name));
+    Work { name: name.into(), folder, arguments: vec!["test".into(), "-no-color".into()] }
 }
 
 /// A root module of the user's, planned where it is.

@@ -42,19 +42,19 @@ fn rename_advice(plan: &Plan, trial: &Trial, mut pairs: Vec<Pair>) -> Option<Mov
         pairs.iter().map(|pair| (Address::from(&pair.from), Address::from(&pair.to))).collect::<Vec<_>>()
     };
     // A pair that would be replaced all the same is not worth a block.
-    let (all, mut first_try) = (exact(&pairs), None);
+    let all = exact(&pairs);
     let blocks = moved_blocks(&all).filter(|_| !all.is_empty())?;
     let tried = trial.plan_edited(&[], &blocks)?;
     pairs.retain(|pair| {
         tried.change_at(&pair.to).is_some_and(|change| matches!(change.action, Action::NoOp | Action::Update))
     });
     let broad: Vec<_> = pairs.iter().map(broadest).collect::<IndexSet<_>>().into_iter().collect();
-    if pairs.len() == all.len() {
-        first_try = spared(plan, &tried).map(|count| (blocks, count));
-    }
     let kept = exact(&pairs);
     let broad = if broad == kept { None } else { verified(plan, trial, &[], &broad) };
-    let exact = first_try.or_else(|| verified(plan, trial, &[], &kept));
+    let exact = match kept == all {
+        true => spared(plan, &tried).map(|count| (blocks, count)),
+        false => verified(plan, trial, &[], &kept),
+    };
     let (moved_blocks, objects_spared) = [exact?].into_iter().chain(broad).max_by_key(|(_, spared)| *spared)?;
     let Pair { from, to } = pairs.first()?;
     let others = if pairs.len() > 1 { format!(", and so do {} more", pairs.len() - 1) } else { String::new() };

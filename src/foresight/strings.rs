@@ -97,6 +97,11 @@ impl<'s> Field<'s> {
         None
     }
 
+    /// The [`Outline::head`] of a string that has one, and otherwise the value itself.
+    pub fn start(&self) -> Field<'s> {
+        self.outline().and_then(|outline| outline.head()).unwrap_or_else(|| self.clone())
+    }
+
     /// The arguments of the call of `function` that gave this unknown.
     pub fn arguments_of(&self, function: &str) -> Option<Vec<Field<'s>>> {
         let (_, arguments) = self.survey.revealer().call(&self.value).filter(|(name, _)| name == function)?;

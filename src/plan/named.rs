@@ -81,14 +81,14 @@ impl Walk {
             let detail = format!("var.{} is const, so it cannot wait for apply.", variable.name);
             return self.fail(Diagnostic::error("Const variables must be known", detail).at(&expr.span));
         }
-        if !variable.ephemeral && given.deep_marks().has(Marks::EPHEMERAL) {
-            self.refuse_ephemeral(&given, &format!("var.{}", variable.name), &expr.span)?;
+        if !variable.ephemeral {
+            self.refuse_ephemeral(&given, format_args!("var.{}", variable.name), &expr.span)?;
         }
         let accept = || variable.accept(&given, &expr.span).or_else(|error| self.fail(error));
         self.runtime.memory.recall_or(&variable.span, std::slice::from_ref(&given), accept)
     }
 
-    fn refuse_ephemeral(&self, value: &Value, receiver: &str, span: &Span) -> Visited {
+    fn refuse_ephemeral(&self, value: &Value, receiver: std::fmt::Arguments, span: &Span) -> Visited {
         if !value.deep_marks().has(Marks::EPHEMERAL) {
             return Ok(());
         }
@@ -131,7 +131,7 @@ impl Walk {
                 );
             }
             true => value = value.with_marks(Marks::EPHEMERAL),
-            false => self.refuse_ephemeral(&value, &format!("output.{}", output.name), &expr.span)?,
+            false => self.refuse_ephemeral(&value, format_args!("output.{}", output.name), &expr.span)?,
         }
         if output.sensitive {
             value = value.with_marks(Marks::SENSITIVE);

@@ -48,7 +48,7 @@ fn describe<'s>(survey: &Survey, value: &Field<'s>, subject: &str, wanted: Wante
 
 /// The attribute that a value is or starts with, or else the value.
 pub fn name_of(value: &Field) -> String {
-    let value = value.outline().and_then(|outline| outline.head()).unwrap_or_else(|| value.clone());
+    let value = value.start();
     value.namesakes().next().map_or_else(|| value.to_string(), |(object, held)| format!("{object}.{}", held.attribute))
 }
 

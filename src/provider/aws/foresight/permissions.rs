@@ -146,8 +146,7 @@ fn foreign_condition<'s>(statement: &Statement<'s>) -> Option<Finding<'s>> {
 }
 
 fn foreign_source<'s>(principals: &[Field], source: &Field<'s>) -> Option<Finding<'s>> {
-    let start = source.outline().and_then(|outline| outline.head()).unwrap_or_else(|| source.clone());
-    if Given::of(&start, false).is_some_and(|given| given.kind() == Some("function invocation ARN")) {
+    if Given::of(&source.start(), false).is_some_and(|given| given.kind() == Some("function invocation ARN")) {
         let detail = format!("{} is where an API sends requests, not where they come from.", kinds::name_of(source));
         return Some(source.fails(detail).traced());
     }

@@ -1,46 +1,5 @@
-//! Generated inputs for simulate. `docs/robustness.md` describes the commands.
+//! The `simulate-stress` program.
 
-mod compare;
-mod dice;
-mod expression;
-mod fuzz;
-mod grammar;
-mod laws;
-mod module;
-mod program;
-
-use std::path::Path;
-use std::process::ExitCode;
-use std::{env, fs};
-
-use clap::Parser;
-
-#[derive(Parser)]
-enum Command {
-    /// Put generated cases to Terraform and to simulate, and list those whose answers differ
-    Compare(compare::Arguments),
-    /// Check what must hold of all expressions and modules
-    Laws(laws::Arguments),
-    /// Look for input that makes simulate panic, hang or crash
-    Fuzz(fuzz::Arguments),
-}
-
-fn main() -> ExitCode {
-    if env::var_os(program::BE_SIMULATE).is_some() {
-        return simulate::run_command_line();
-    }
-    let (command, output) = (Command::parse(), Path::new("target/stress"));
-    let outcome = fs::create_dir_all(output).and_then(|()| match command {
-        Command::Compare(arguments) => compare::run(arguments, output),
-        Command::Laws(arguments) => Ok(laws::run(&arguments)),
-        Command::Fuzz(arguments) => fuzz::run(&arguments, output),
-    });
-    match outcome {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> std::process::ExitCode {
+    simulate_stress::run_command_line()
 }

@@ -15,7 +15,19 @@ fn laws_hold() {
 
 #[test]
 fn fuzzing_the_library_finds_no_fault() {
-    passes(&["fuzz", "100", "native", "json", "expressions", "texts", "addresses", "state", "packs"]);
+    passes(&[
+        "fuzz",
+        "100",
+        "native",
+        "json",
+        "expressions",
+        "texts",
+        "addresses",
+        "state",
+        "packs",
+        "edits",
+        "traces",
+    ]);
 }
 
 #[test]

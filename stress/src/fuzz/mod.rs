@@ -1,5 +1,6 @@
 //! A seeded mutation fuzzer. A panic, a hang or a crash is a fault.
 
+pub mod guided;
 mod mutate;
 mod pack;
 mod targets;
@@ -76,17 +77,22 @@ fn fuzz(target: Target, arguments: &Arguments, output: &Path) -> io::Result<usiz
 
 fn mutant(target: Target, inputs: &[Input], dice: &mut Dice) -> Input {
     let (mut input, other) = (dice.pick(inputs).clone(), &dice.pick(inputs).contents);
+    change(target, &mut input.contents, other, dice);
+    input
+}
+
+/// `other` is an input of the same target, to borrow from.
+fn change(target: Target, contents: &mut Vec<u8>, other: &[u8], dice: &mut Dice) {
     for _ in 0..*dice.pick(&[1, 1, 2, 4]) {
         match target {
             // Records are binary, and one that changes in length is seldom whole.
-            Target::Packs => pack::tamper(&mut input.contents, dice, |bytes, dice| match dice.below(bytes.len()) {
+            Target::Packs => pack::tamper(contents, dice, |bytes, dice| match dice.below(bytes.len()) {
                 at if at < bytes.len() && dice.percent(80) => bytes[at] = dice.below(16) as u8,
                 _ => mutate::mutate(bytes, other, dice),
             }),
-            _ => mutate::mutate(&mut input.contents, other, dice),
+            _ => mutate::mutate(contents, other, dice),
         }
     }
-    input
 }
 
 /// Ends the process if nothing is sent for too long.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::{env, fs, io};
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use simulate::{Diagnostic, PlanOptions, State};
 
 use crate::dice::Dice;
@@ -15,7 +15,7 @@ use crate::program::{Files, Program, load, scratch_folder};
 const STATE: &str = "terraform.tfstate";
 const LARGEST_INPUT: usize = 20_000;
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, PartialOrd, clap::ValueEnum)]
 pub enum Target {
     Native,
     Json,
@@ -25,6 +25,10 @@ pub enum Target {
     Addresses,
     State,
     Packs,
+    /// A changed module planned and printed against an apply of the original, as the playground does
+    Edits,
+    /// The steps of an expression
+    Traces,
     SavedPlans,
     /// Any file of a module, through the program and so through all that prints
     Commands,
@@ -141,6 +145,15 @@ impl Target {
                     })
                     .collect()
             }
+            Target::Edits => {
+                let edited = |input: Input| Input { name: "edited".into(), ..input };
+                recorded("plans", &["main.tf"])?
+                    .into_iter()
+                    .filter(|input| input.name == "main.tf")
+                    .map(edited)
+                    .collect()
+            }
+            Target::Traces => beside(&CONTEXT, "expression", expressions()?.into_iter().step_by(5)),
             Target::SavedPlans => {
                 let saved = |input: Input| {
                     let folder = scratch_folder(&input.others).ok()?;
@@ -153,12 +166,17 @@ impl Target {
         })
     }
 
+    pub fn runs_the_program(self) -> bool {
+        matches!(self, Target::SavedPlans | Target::Commands)
+    }
+
     /// Panics on a fault. The result sums up what happened, so that an input that does something new can be kept.
     pub fn run(self, input: &Input) -> io::Result<String> {
         let commands: &[&str] = match self {
             Target::SavedPlans => &["show saved", "show -json saved", "apply saved"],
             Target::Commands if input.others.keys().any(|name| name.ends_with(".tftest.hcl")) => &["test -verbose"],
             Target::Commands => &["plan -out=saved -assume-apply", "plan -format=markdown", "graph", "show"],
+            Target::Edits | Target::Traces => return Ok(self.run_in_playground(input)),
             _ => return Ok(self.run_in_memory(input).unwrap_or_else(|errors| summaries(&errors))),
         };
         let (folder, simulate) = (scratch_folder(&input.files())?, Program::Simulate(env::current_exe()?));
@@ -168,6 +186,17 @@ impl Target {
             Ok(finished.stderr.lines().find(|line| line.starts_with("Error: ")).unwrap_or_default().to_string())
         };
         commands.iter().map(run).collect()
+    }
+
+    fn run_in_playground(self, input: &Input) -> String {
+        let [module, changed] = [&input.others["main.tf"], &input.contents].map(|text| String::from_utf8_lossy(text));
+        let request = match self {
+            Target::Edits => json!({ "plan": { "before": module, "after": changed } }),
+            _ => json!({ "explain": { "module": module, "expression": changed, "bindings": "" } }),
+        };
+        let answer = simulate::answer_playground(&request.to_string());
+        assert!(answer.starts_with(r#"{"answer":"#), "{answer}");
+        answer.split(r#""summary":""#).skip(1).filter_map(|rest| rest.split(['"', '\\', ':', '.']).next()).collect()
     }
 
     fn run_in_memory(self, input: &Input) -> Result<String, Vec<Diagnostic>> {

@@ -1,0 +1,54 @@
+//! Generated inputs for simulate. `docs/robustness.md` describes the commands.
+
+mod compare;
+mod dice;
+mod expression;
+mod fuzz;
+mod grammar;
+mod laws;
+mod module;
+mod program;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs};
+
+use clap::Parser;
+
+pub use fuzz::guided;
+
+#[derive(Parser)]
+enum Command {
+    /// Put generated cases to Terraform and to simulate, and list those whose answers differ
+    Compare(compare::Arguments),
+    /// Check what must hold of all expressions and modules
+    Laws(laws::Arguments),
+    /// Look for input that makes simulate panic, hang or crash
+    Fuzz(fuzz::Arguments),
+    /// Write the inputs that guided fuzzing starts from
+    Corpus,
+    /// Write the module of an input that guided fuzzing has kept
+    Unpack { entry: PathBuf },
+}
+
+pub fn run_command_line() -> ExitCode {
+    if env::var_os(program::BE_SIMULATE).is_some() {
+        return simulate::run_command_line();
+    }
+    let (command, output) = (Command::parse(), Path::new("target/stress"));
+    let outcome = fs::create_dir_all(output).and_then(|()| match command {
+        Command::Compare(arguments) => compare::run(arguments, output),
+        Command::Laws(arguments) => Ok(laws::run(&arguments)),
+        Command::Fuzz(arguments) => fuzz::run(&arguments, output),
+        Command::Corpus => guided::write_corpus(&output.join("corpus")).map(|()| true),
+        Command::Unpack { entry } => guided::write_module(&entry, &output.join("unpacked")).map(|()| true),
+    });
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}

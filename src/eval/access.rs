@@ -129,6 +129,7 @@ impl Evaluator<'_> {
                 self.error(&step.span, "Splat of null value", detail)
             }
             Kind::Null(_) => Value::tuple([]),
+            Kind::Unknown(_) if ty == Type::Dynamic => unknown_member(source, ty),
             Kind::Unknown(_) if is_sequence => self.splat_unknown(source, each, whole),
             Kind::List(items) | Kind::Set(items) if items.is_empty() => {
                 let element = self.steps(Value::unknown(ty.element().cloned().unwrap_or(Type::Dynamic)), each, whole);
@@ -136,9 +137,14 @@ impl Evaluator<'_> {
             }
             Kind::List(_) | Kind::Set(_) | Kind::Tuple(_) => self.splat_known(source, each, step, whole),
             _ => {
+                let before = self.diagnostics.len();
                 let only = self.steps(source.clone(), each, whole);
-                // A null would give no element at all.
-                if source.is_never_null() { Value::tuple([only]) } else { unknown_member(source, Type::Dynamic) }
+                match source.is_never_null() {
+                    // A null would give no element at all.
+                    false => unknown_member(source, Type::Dynamic),
+                    true if self.failed_since(before) => Value::unknown(Type::tuple([only.ty()])),
+                    true => Value::tuple([only]),
+                }
             }
         }
     }

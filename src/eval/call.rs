@@ -11,7 +11,7 @@ use super::template::brief;
 use super::{Evaluator, Event, Runtime, Scope, TypeConstraint};
 use crate::diag::{Diagnostic, Source, Span, did_you_mean};
 use crate::origin::{Cause, Making};
-use crate::syntax::{self, Call, Expr, Reference};
+use crate::syntax::{self, Call, Expr, ExprKind, Reference};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn call(&mut self, call: &Call, span: &Span) -> Value {
@@ -109,7 +109,7 @@ impl<'a> Evaluator<'a> {
 }
 
 fn call_diagnostic(error: CallError, function: &Function, call: &Call, span: &Span) -> Option<Diagnostic> {
-    let argument = |index: usize| call.arguments.get(index).or(call.arguments.last()).map_or(span, |expr| &expr.span);
+    let argument = |index: usize| call.arguments.get(index).or(call.arguments.last()).map_or(span, place_of);
     let usage = || format!("Call it as {}.", function.signature());
     Some(match error {
         CallError::TooFewArguments => {
@@ -133,6 +133,16 @@ fn call_diagnostic(error: CallError, function: &Function, call: &Call, span: &Sp
         }
         CallError::Reported => return None,
     })
+}
+
+/// Terraform blames the start of an argument, which in a heredoc or in parentheses may be on a later line.
+fn place_of(argument: &Expr) -> &Span {
+    let first = match &*argument.kind {
+        ExprKind::Parentheses(inner) => Some(inner),
+        ExprKind::Template(parts) => parts.first(),
+        _ => None,
+    };
+    first.map(place_of).filter(|first| first.start().line > argument.span.start().line).unwrap_or(&argument.span)
 }
 
 struct Lazy<'e, 'a> {

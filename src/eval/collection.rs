@@ -132,10 +132,10 @@ impl Evaluator<'_> {
     /// The filter is tried once with unknown items, so that it is checked even if there are none.
     fn try_filter(&mut self, each: &For) -> Option<Marks> {
         let Some(condition) = &each.condition else { return Some(Marks::NONE) };
-        let tracer = self.tracer.take();
-        let trial = self.with_item(each, Value::dynamic(), Value::dynamic(), |evaluator| evaluator.checked(condition));
+        let (before, tracer) = (self.diagnostics.len(), self.tracer.take());
+        let trial = self.with_item(each, Value::dynamic(), Value::dynamic(), |evaluator| evaluator.value(condition));
         self.tracer = tracer;
-        Some(self.filter(&trial?, condition, "Condition is null")?.marks())
+        Some(self.filter(&trial, condition, "Condition is null")?.marks()).filter(|_| !self.failed_since(before))
     }
 
     fn filter(&mut self, value: &Value, condition: &Expr, if_null: &str) -> Option<Value> {

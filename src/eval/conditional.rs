@@ -35,8 +35,10 @@ impl Evaluator<'_> {
             );
         };
         self.note(|| Event::Unification(&ty));
-        if !condition_errors.is_empty() {
-            self.diagnostics.extend(condition_errors);
+        let has_failed = !condition_errors.is_empty();
+        self.diagnostics.extend(condition_errors);
+        // What is left of a failed condition is still checked for its type.
+        if has_failed && (!choice.is_known() || choice.ty().is_primitive()) {
             return Value::unknown(ty);
         }
         if choice.is_null() {
@@ -115,7 +117,7 @@ fn either(a: &Value, b: &Value, ty: Type) -> Value {
     if a.ty() == Type::Number && b.ty() == Type::Number {
         let ((a_lower, a_upper), (b_lower, b_upper)) = (a.number_range(), b.number_range());
         let wider = |(a, b): (Bound, Bound), outwards| match a.number.compare(&b.number) {
-            std::cmp::Ordering::Equal => Bound { inclusive: a.inclusive || b.inclusive, ..a },
+            std::cmp::Ordering::Equal => Bound { inclusive: a.inclusive || b.inclusive, ..b },
             order if order == outwards => a,
             _ => b,
         };

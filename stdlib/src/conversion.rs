@@ -106,7 +106,9 @@ fn to_result_type(call: &Call) -> Outcome {
 }
 
 fn convert_to(arguments: &dyn LazyArguments, _: &dyn CallContext) -> Outcome {
-    let (value, target) = (arguments.require(0)?, arguments.type_constraint(1)?);
+    // Terraform reports what is wrong with both.
+    let (value, target) = (arguments.require(0), arguments.type_constraint(1));
+    let (value, target) = (value?, target?);
     let converted = match value.is_known() {
         true => convert(&arguments.fill_defaults(1, value.unmarked())?, &target),
         false => Ok(Value::unknown(target.without_optional()).with_origin(value.first_origin())),

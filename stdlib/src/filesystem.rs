@@ -138,10 +138,12 @@ fn templatestring(arguments: &dyn LazyArguments, context: &dyn CallContext) -> O
         Function::new("templatestring", &[any("template").untyped(), any("vars")], STRING, render_string);
     let variables = arguments.require(1)?;
     // Terraform looks at the template only once the variables are known.
-    if variables.is_known() && !arguments.is_reference(0) {
-        return bad_argument(0, "the template must come from a reference, such as local.template");
-    }
-    EVALUATED.call(&[arguments.require(0)?, variables], context)
+    let template = match variables.is_known() {
+        false => Value::unknown(Type::String),
+        true if arguments.is_reference(0) => arguments.require(0)?,
+        true => return bad_argument(0, "the template must come from a reference, such as local.template"),
+    };
+    EVALUATED.call(&[template, variables], context)
 }
 
 fn render_string(call: &Call) -> Outcome {

@@ -1,5 +1,6 @@
 //! `moved` blocks, and the moves that adding or removing `count` implies.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use petgraph::algo::toposort;
@@ -68,34 +69,30 @@ impl Move {
         Some(InstanceAddress { module: ModuleInstance(modules.into()), ..address.clone() })
     }
 
-    /// The addresses that this may move. The root module can have a block for each instance, so those are looked up.
-    fn candidates<'a>(&self, state: &'a State) -> Vec<&'a InstanceAddress> {
-        let (modules, is_of_instance) = (&self.from.modules[..], self.is_of_instance());
+    /// The addresses that this may move in one instance of its module. There can be a block for each, so they are looked up.
+    fn candidates<'a>(&self, base: &ModuleInstance, state: &'a State) -> Vec<&'a InstanceAddress> {
+        let (modules, is_of_instance) = ([&base.0[..], &self.from.modules].concat(), self.is_of_instance());
         let from = |start| state.instances.range::<InstanceAddress, _>(start..).map(|(address, _)| address);
-        match &self.from.resource {
-            Some((resource, key)) if self.base.is_empty() => {
-                let module = ModuleInstance(modules.into());
-                let is_named = |address: &&InstanceAddress| {
-                    address.module == module
-                        && address.resource == *resource
-                        && (!is_of_instance || address.key == *key)
-                };
-                from(InstanceAddress { module: module.clone(), resource: resource.clone(), key: key.clone() })
-                    .take_while(is_named)
-                    .collect()
-            }
-            None if self.base.is_empty() && is_of_instance => {
-                let at_depth = |depth| {
-                    let padded = modules.iter().cloned().chain(std::iter::repeat_with(Default::default)).take(depth);
-                    from(first_in(ModuleInstance(padded.collect()))).take_while(move |address| {
-                        address.module.0.len() == depth && address.module.0.starts_with(modules)
-                    })
-                };
-                let deepest = state.instances.last_key_value().map_or(0, |(address, _)| address.module.0.len());
-                (modules.len()..=deepest).flat_map(at_depth).collect()
-            }
-            _ => state.instances.keys().collect(),
+        if let Some((resource, key)) = &self.from.resource {
+            let module = ModuleInstance(modules.into());
+            let is_named = |address: &&InstanceAddress| {
+                address.module == module && address.resource == *resource && (!is_of_instance || address.key == *key)
+            };
+            let start = InstanceAddress { module: module.clone(), resource: resource.clone(), key: key.clone() };
+            return from(start).take_while(is_named).collect();
         }
+        let Some(((name, key), outer)) = modules.split_last() else { return Vec::new() };
+        let is_inside = |address: &InstanceAddress| {
+            let call = address.module.0.strip_prefix(outer).and_then(<[_]>::first);
+            call.is_some_and(|call| call.0 == *name && (!is_of_instance || call.1 == *key))
+        };
+        let at_depth = |depth| {
+            let padded = modules.iter().cloned().chain(std::iter::repeat_with(Default::default)).take(depth);
+            from(first_in(ModuleInstance(padded.collect())))
+                .take_while(move |address| address.module.0.len() == depth && is_inside(address))
+        };
+        let deepest = state.instances.last_key_value().map_or(0, |(address, _)| address.module.0.len());
+        (modules.len()..=deepest).flat_map(at_depth).collect()
     }
 
     /// A whole resource or module moves only if state has nothing at all of the one that `to` is in.
@@ -214,6 +211,24 @@ fn implied(config: &Config, state: &State, written: &[Move]) -> Vec<Move> {
     moves
 }
 
+/// The instances of each module that have held an object, themselves or in a module that they call.
+struct Inhabited<'a> {
+    config: &'a Config,
+    by_module: Vec<BTreeSet<ModuleInstance>>,
+}
+
+impl Inhabited<'_> {
+    fn add(&mut self, instance: &ModuleInstance) {
+        for depth in (0..=instance.0.len()).rev() {
+            if let Some(module) = self.config.descend(0, instance.calls().take(depth))
+                && !self.by_module[module].insert(ModuleInstance(instance.0[..depth].into()))
+            {
+                return;
+            }
+        }
+    }
+}
+
 /// Moves the objects of `state`, and returns the first address of each that moved.
 pub fn apply_moves(
     config: &Config,
@@ -224,13 +239,18 @@ pub fn apply_moves(
     let (mut moved_from, mut tried) = (FxHashMap::default(), FxHashSet::default());
     // With a cycle, nothing moves.
     let moves = in_order([written, &implied(config, state, written)].concat()).unwrap_or_default();
+    if moves.is_empty() {
+        return moved_from;
+    }
+    let mut inhabited = Inhabited { config, by_module: vec![BTreeSet::new(); config.modules.len()] };
+    state.instances.keys().for_each(|address| inhabited.add(&address.module));
     // A move of a module can bring objects within reach of a move inside it, so go round until nothing moves.
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
         for (position, statement) in moves.iter().enumerate() {
-            let found: Vec<_> = statement
-                .candidates(state)
-                .into_iter()
+            let found: Vec<_> = inhabited.by_module[statement.module]
+                .iter()
+                .flat_map(|base| statement.candidates(base, state))
                 .filter_map(|from| Some((statement.destination(from)?, from.clone())))
                 .collect();
             let occupied: Vec<bool> = found.iter().map(|(to, _)| statement.is_occupied(state, to)).collect();
@@ -250,6 +270,7 @@ pub fn apply_moves(
                             .map_err(|error| diagnostics.push(error))
                             .map(|stored| (to.clone(), stored)),
                     );
+                    inhabited.add(&to.module);
                     moved_from.remove(&from);
                     moved_from.insert(to, first);
                     is_settled = false;

@@ -62,6 +62,16 @@ impl Project {
         let mut diagnostics = Vec::new();
         let inputs = Inputs::gather(&*host, &options.variables, options.partial, &mut diagnostics);
         let mocks = Mocks::gather(&host, &options.mock_files, &mut diagnostics);
+        Project::assemble(host, options, may_be_empty, (inputs, mocks), diagnostics)
+    }
+
+    fn assemble(
+        host: Rc<dyn Host>,
+        options: &LoadOptions,
+        may_be_empty: bool,
+        (inputs, mocks): (Inputs, Mocks),
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Result<Project, Vec<Diagnostic>> {
         let leniency = Leniency { may_be_empty, ..options.leniency() };
         let Some(config) = Config::load(&host, Path::new("."), &inputs, leniency, &mut diagnostics) else {
             return Err(diagnostics);
@@ -112,15 +122,11 @@ impl Project {
         if has_errors(&diagnostics) { Err(diagnostics) } else { Ok(project) }
     }
 
-    /// The same project from other files, with the values and mocks that no file holds.
+    /// The same project from other configuration files.
     fn reload(&self, host: Rc<dyn Host>) -> Option<Rc<Program>> {
-        let mut reloaded = Project::load(host, &self.options).ok()?.program;
-        let program = Rc::make_mut(&mut reloaded);
-        let set_by_caller =
-            self.program.inputs.0.iter().filter(|(_, input)| matches!(input, Input::Value { span: None, .. }));
-        program.inputs.0.extend(set_by_caller.map(|(name, input)| (name.clone(), input.clone())));
-        program.mocks = self.program.mocks.clone();
-        program.workspace = self.program.workspace.clone();
+        let (inputs, mocks) = (self.program.inputs.clone(), self.program.mocks.clone());
+        let mut reloaded = Project::assemble(host, &self.options, false, (inputs, mocks), Vec::new()).ok()?.program;
+        Rc::make_mut(&mut reloaded).workspace = self.program.workspace.clone();
         Some(reloaded)
     }
 
@@ -138,7 +144,7 @@ impl Project {
         let plan = self.annotated_plan(prior, options);
         // A pipeline that keeps its state elsewhere may never use the default workspace.
         let is_unchosen = self.program.workspace.as_deref() == Some("default") && options.is_state_unread;
-        if !(self.options.partial && is_unchosen && plan.has_errors()) {
+        if !(self.options.partial && is_unchosen && plan.has_errors() && plan.walk.has_read_workspace.get()) {
             return plan;
         }
         let mut anywhere = self.clone();
@@ -147,7 +153,10 @@ impl Project {
     }
 
     fn annotated_plan(&self, prior: &State, options: &PlanOptions) -> Plan {
-        let mut plan = plan::plan(&self.program, prior, options);
+        self.annotated(plan::plan(&self.program, prior, options), prior, options)
+    }
+
+    fn annotated(&self, mut plan: Plan, prior: &State, options: &PlanOptions) -> Plan {
         foresight::annotate(&mut plan);
         let reload = |host| self.reload(host);
         explain::annotate(&mut plan, &Trial { program: &self.program, prior, options, reload: &reload });
@@ -168,11 +177,12 @@ impl Project {
     pub(crate) fn apply_from_nothing(&self) -> Result<State, Vec<Diagnostic>> {
         let (mut state, mut targets, mut tried) = (State::default(), Vec::new(), FxHashSet::default());
         loop {
-            let plan = self.plan(&state, &PlanOptions { targets: targets.clone(), ..PlanOptions::default() });
+            let options = PlanOptions { targets: targets.clone(), ..PlanOptions::default() };
+            let plan = plan::plan(&self.program, &state, &options);
             if plan.has_errors() {
                 targets = plan.targets_to_unblock();
                 if targets.is_empty() || !tried.insert((targets.clone(), state.instances.len())) {
-                    return Err(plan.diagnostics);
+                    return Err(self.annotated(plan, &state, &options).diagnostics);
                 }
                 continue;
             }

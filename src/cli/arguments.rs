@@ -14,7 +14,7 @@ pub fn respell(
 ) -> Result<Vec<OsString>, Error> {
     let mut words: VecDeque<OsString> = words.into_iter().collect();
     let mut respelled: Vec<OsString> = words.pop_front().into_iter().collect();
-    let (mut command, mut own_variable) = (grammar, String::from("TF_CLI_ARGS"));
+    let (mut command, mut own_variable) = (grammar.clone(), String::from("TF_CLI_ARGS"));
     while let Some(word) = words.pop_front() {
         if word == "--" {
             respelled.extend([word].into_iter().chain(words.drain(..)));
@@ -38,9 +38,11 @@ pub fn respell(
             respelled.push(spelled);
         } else {
             if let Some(inner) = command.find_subcommand(&word) {
-                command = inner;
+                // Its flags are deferred until it is built.
+                command = inner.clone().disable_help_subcommand(true);
+                command.build();
                 own_variable = format!("{own_variable}_{}", word.to_string_lossy());
-                if !inner.has_subcommands() {
+                if !command.has_subcommands() {
                     // They go first, so that what is typed wins.
                     for name in ["TF_CLI_ARGS", &own_variable] {
                         let added = split_words(name, &environment(name).unwrap_or_default())?;

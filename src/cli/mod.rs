@@ -58,6 +58,7 @@ struct CommandLine {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Show the changes that Terraform would make
     #[command(after_help = examples::PLAN)]

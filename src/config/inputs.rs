@@ -1,5 +1,6 @@
 //! The values given to the root module's variables.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use simulate_value::{Str, Value};
@@ -65,7 +66,7 @@ impl Inputs {
         inputs.add_automatic_files(host, Path::new("."), is_partial, diagnostics);
         for flag in flags {
             match flag {
-                VariableFlag::File(path) => inputs.add_file(host, path, diagnostics),
+                VariableFlag::File(path) => inputs.add_file(path, host.read(path), diagnostics),
                 VariableFlag::Assignment(assignment) => match assignment.split_once('=') {
                     Some((name, text)) => {
                         drop(inputs.0.insert(name.into(), Input::Text { text: text.into(), is_flag: true }))
@@ -93,7 +94,8 @@ impl Inputs {
         let is_automatic = |name: &&str| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json");
         for name in names.clone().filter(is_named).chain(names.filter(is_automatic)) {
             let path = clean_path(&directory.join(name));
-            match out_of_reach(host, &path) {
+            let read = host.read(&path);
+            match out_of_reach(&read) {
                 Some(cause) if is_partial => diagnostics.push(Diagnostic::warning(
                     "Variables file left out",
                     format!(
@@ -105,13 +107,13 @@ impl Inputs {
                     "Failed to read variables file",
                     format!("{} {cause}. To plan without it, pass -partial.", path.display()),
                 )),
-                None => self.add_file(host, &path, diagnostics),
+                None => self.add_file(&path, read, diagnostics),
             }
         }
     }
 
-    pub fn add_file(&mut self, host: &dyn Host, path: &Path, diagnostics: &mut Vec<Diagnostic>) {
-        let source = match Source::read(host, path) {
+    fn add_file(&mut self, path: &Path, read: io::Result<Vec<u8>>, diagnostics: &mut Vec<Diagnostic>) {
+        let source = match Source::decode(path, read) {
             Ok(source) => source,
             Err(mut error) => {
                 error.summary = error.summary.replace("read file", "read variables file");
@@ -206,9 +208,9 @@ impl Inputs {
 }
 
 /// Why a fresh checkout cannot read a file that its pipeline can.
-fn out_of_reach(host: &dyn Host, path: &Path) -> Option<&'static str> {
-    match host.read(path) {
+fn out_of_reach(read: &io::Result<Vec<u8>>) -> Option<&'static str> {
+    match read {
         Ok(bytes) => bytes.starts_with(b"\0GITCRYPT").then_some("is encrypted with git-crypt"),
-        Err(error) => (error.kind() == std::io::ErrorKind::NotFound).then_some("is a link to a file that is not there"),
+        Err(error) => (error.kind() == io::ErrorKind::NotFound).then_some("is a link to a file that is not there"),
     }
 }

@@ -1,6 +1,6 @@
-use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::{fmt, io};
 
 use super::Diagnostic;
 use crate::host::Host;
@@ -26,8 +26,13 @@ impl Source {
     }
 
     pub fn read(host: &dyn Host, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        Source::decode(path, host.read(path))
+    }
+
+    /// What came of reading `path`, as text.
+    pub(crate) fn decode(path: &Path, read: io::Result<Vec<u8>>) -> Result<Arc<Source>, Diagnostic> {
         let name = path.to_string_lossy();
-        let bytes = host.read(path).map_err(|e| Diagnostic::error("Failed to read file", format!("{name}: {e}.")))?;
+        let bytes = read.map_err(|e| Diagnostic::error("Failed to read file", format!("{name}: {e}.")))?;
         if bytes.len() > LARGEST_SOURCE {
             return Err(Diagnostic::unsupported(format!("{name} is larger than {} MB.", LARGEST_SOURCE >> 20)));
         }

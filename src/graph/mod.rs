@@ -77,6 +77,8 @@ pub struct Binding {
     pub is_open: std::cell::Cell<bool>,
     /// What state records as the block's dependencies, worked out on first use.
     pub dependencies: OnceCell<Vec<String>>,
+    /// See [`Graph::read_waits_for`].
+    waits_for: OnceCell<Vec<NodeId>>,
 }
 
 /// A provider configuration, written or implied.

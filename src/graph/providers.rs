@@ -169,6 +169,7 @@ impl Graph {
                 has_pack: true,
                 is_open: false.into(),
                 dependencies: Default::default(),
+                waits_for: Default::default(),
             },
             None if slot.unconfigured.config_schema().is_none() || !misfits.is_empty() => {
                 let form = Form::inferred(&resource.body);
@@ -179,6 +180,7 @@ impl Graph {
                     has_pack: false,
                     is_open: true.into(),
                     dependencies: Default::default(),
+                    waits_for: Default::default(),
                 }
             }
             None => {

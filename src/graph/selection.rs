@@ -106,7 +106,16 @@ impl Graph {
 
     /// The nodes whose pending changes put off reading a data source: the resources that it names itself, and all
     /// that its own `depends_on` and those of its modules lead to. With conditions, it waits for everything.
-    pub fn read_waits_for(&self, data: NodeId) -> FxHashSet<NodeId> {
+    pub fn read_waits_for(&self, data: NodeId) -> &[NodeId] {
+        let Some(binding) = &self.node(data).binding else { return &[] };
+        binding.waits_for.get_or_init(|| {
+            let mut nodes = Vec::from_iter(self.find_waits(data));
+            nodes.sort_unstable();
+            nodes
+        })
+    }
+
+    fn find_waits(&self, data: NodeId) -> FxHashSet<NodeId> {
         if self.resource(data).is_some_and(|resource| resource.conditions().next().is_some()) {
             return self.upstream([data], |_| true);
         }

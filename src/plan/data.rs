@@ -26,9 +26,7 @@ impl Walk {
             let is_sibling = graph.node(*node).module == graph.node(data).module && graph.resource(*node).is_some();
             findings.pending.contains(node) && (!is_sibling || is_pending_here(*node))
         };
-        let mut pending: Vec<NodeId> = graph.read_waits_for(data).into_iter().filter(is_pending).collect();
-        pending.sort();
-        pending
+        graph.read_waits_for(data).iter().copied().filter(is_pending).collect()
     }
 }
 

@@ -198,10 +198,12 @@ impl Scope for Site<'_> {
             (Referent::PathRoot, _) => path(&walk.graph().config.modules[0].directory),
             (Referent::PathCwd, _) => path(&walk.program.host.working_directory()),
             (Referent::Workspace, _) if walk.purpose == Purpose::Validate => Value::unknown_not_null(Type::String),
-            (Referent::Workspace, _) => walk.program.workspace.clone().map_or_else(
-                || walk.leave_out(GuessKind::NoWorkspace, "terraform.workspace".into(), span, Type::String),
-                Value::from,
-            ),
+            (Referent::Workspace, _) => {
+                walk.has_read_workspace.set(true);
+                let unknown =
+                    || walk.leave_out(GuessKind::NoWorkspace, "terraform.workspace".into(), span, Type::String);
+                walk.program.workspace.clone().map_or_else(unknown, Value::from)
+            }
             (Referent::Applying, _) => Value::from(walk.purpose == Purpose::Apply).with_marks(Marks::EPHEMERAL),
             (Referent::SelfObject, _) => Value::dynamic(),
         };

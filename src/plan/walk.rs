@@ -101,6 +101,7 @@ pub struct Walk {
     pub statuses: Vec<Status>,
     pub diagnostics: RefCell<Vec<Diagnostic>>,
     pub findings: RefCell<Findings>,
+    pub has_read_workspace: Cell<bool>,
     /// By position among the graph's providers.
     pub(super) configured: Vec<OnceCell<Rc<dyn Provider>>>,
     pub(super) objects: KnownObjects,
@@ -142,6 +143,7 @@ impl Walk {
             statuses: vec![Status::Skipped; graph.node_count()],
             diagnostics: RefCell::default(),
             findings: RefCell::default(),
+            has_read_workspace: Cell::new(false),
             configured: graph.providers.iter().map(|_| OnceCell::new()).collect(),
             objects: KnownObjects::default(),
             resource_count: Cell::new(0),

@@ -16,10 +16,14 @@ use crate::diag::Diagnostic;
 use crate::host::Host;
 use crate::version::{Constraints, Version};
 
+/// What [`pack::select`] answered.
+type Selected = Result<Option<Arc<Pack>>, String>;
+
 pub struct Catalog {
     host: Rc<dyn Host>,
     wanted: FxHashMap<ProviderSource, Constraints>,
     locked: Vec<(ProviderSource, Version)>,
+    packs: RefCell<FxHashMap<ProviderSource, Selected>>,
     opened: RefCell<FxHashMap<ProviderSource, Rc<dyn Provider>>>,
 }
 
@@ -40,6 +44,7 @@ impl Catalog {
             host: host.clone(),
             wanted,
             locked: locked_versions(&**host, diagnostics),
+            packs: RefCell::default(),
             opened: RefCell::default(),
         }
     }
@@ -49,10 +54,18 @@ impl Catalog {
         (self.wanted.get(source).cloned().unwrap_or_default(), locked)
     }
 
+    fn select(&self, source: &ProviderSource) -> Selected {
+        let select = || {
+            let (wanted, locked) = self.wish(source);
+            pack::select(source, &wanted, locked, &*self.host)
+        };
+        self.packs.borrow_mut().entry(source.clone()).or_insert_with(select).clone()
+    }
+
     /// The pack that a provider gets, and whether it has a version that the configuration wants.
     pub fn pack(&self, source: &ProviderSource) -> Option<(Arc<Pack>, bool)> {
         let (wanted, locked) = self.wish(source);
-        let pack = pack::select(source, &wanted, locked, &*self.host).ok()??;
+        let pack = self.select(source).ok()??;
         Some((pack.clone(), pack.satisfies(&wanted, locked)))
     }
 
@@ -67,12 +80,14 @@ impl Catalog {
         if let Some(provider) = self.opened.borrow().get(source) {
             return Ok(provider.clone());
         }
-        let (wanted, locked) = self.wish(source);
         let provider: Rc<dyn Provider> = match source.is_built_in() {
             true => Rc::new(BuiltIn),
-            false => with_pack(source, &wanted, locked, &*self.host)
-                .map_err(|cause| Diagnostic::error("Failed to load provider pack", cause))?
-                .unwrap_or_else(|| Rc::new(NoPack)),
+            false => {
+                match self.select(source).map_err(|cause| Diagnostic::error("Failed to load provider pack", cause))? {
+                    Some(pack) => with_pack(pack, self.host.now()),
+                    None => Rc::new(NoPack),
+                }
+            }
         };
         self.opened.borrow_mut().insert(source.clone(), provider.clone());
         Ok(provider)

@@ -38,22 +38,14 @@ pub use proposed::proposed_new;
 use crate::addr::{InstanceAddress, Mode, ProviderSource};
 use crate::host::Host;
 use crate::schema::{Block, Schema};
-use crate::version::{Constraints, Version};
 
-/// The provider that plans from the best pack for `source`; `None` if there is no pack, and an error if a pack file
-/// is unreadable.
-pub fn with_pack(
-    source: &ProviderSource,
-    wanted: &Constraints,
-    locked: Option<&Version>,
-    host: &dyn Host,
-) -> Result<Option<Rc<dyn Provider>>, String> {
-    let Some(pack) = pack::select(source, wanted, locked, host)? else { return Ok(None) };
+/// The provider that plans from a pack, at the time `now`.
+fn with_pack(pack: Arc<pack::Pack>, now: i64) -> Rc<dyn Provider> {
     let rules: Rc<dyn packed::Rules> = match &*pack.source.name {
         "aws" => Rc::new(aws::Aws::new(pack.version.major())),
-        _ => Rc::new(utility::Utility { now: host.now() }),
+        _ => Rc::new(utility::Utility { now }),
     };
-    Ok(Some(Rc::new(packed::Packed { pack, rules })))
+    Rc::new(packed::Packed { pack, rules })
 }
 
 /// What kind of store a resource type is, if destroying one loses data.

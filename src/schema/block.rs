@@ -1,9 +1,19 @@
 //! The shape of a provider's configuration, resource or data source.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use simulate_value::{Str, Type, Value};
+
+/// In alphabetical order. A plan looks up every member of every instance, and a hash finds it soonest.
+pub type Members<T> = indexmap::IndexMap<Str, T, rustc_hash::FxBuildHasher>;
+
+fn alphabetical<K: Into<Str>, T>(members: impl IntoIterator<Item = (K, T)>) -> Members<T> {
+    let mut members: Members<T> = members.into_iter().map(|(name, member)| (name.into(), member)).collect();
+    if !members.keys().is_sorted() {
+        members.sort_unstable_keys();
+    }
+    members
+}
 
 /// The schema of one resource type.
 #[derive(Debug, Default)]
@@ -15,8 +25,8 @@ pub struct Schema {
 
 #[derive(Debug, Default)]
 pub struct Block {
-    pub attributes: BTreeMap<Str, Attribute>,
-    pub blocks: BTreeMap<Str, NestedBlock>,
+    pub attributes: Members<Attribute>,
+    pub blocks: Members<NestedBlock>,
     pub deprecated: bool,
     ty: OnceLock<Type>,
     empty_value: OnceLock<Value>,
@@ -136,11 +146,7 @@ impl Block {
         attributes: impl IntoIterator<Item = (K, Attribute)>,
         blocks: impl IntoIterator<Item = (K, NestedBlock)>,
     ) -> Block {
-        Block {
-            attributes: attributes.into_iter().map(|(name, attribute)| (name.into(), attribute)).collect(),
-            blocks: blocks.into_iter().map(|(name, block)| (name.into(), block)).collect(),
-            ..Block::default()
-        }
+        Block { attributes: alphabetical(attributes), blocks: alphabetical(blocks), ..Block::default() }
     }
 
     /// The object type of this block's values.
@@ -171,9 +177,12 @@ impl Block {
     /// Whether a sensitive or write-only attribute is present at any depth.
     pub fn has_secrets(&self) -> bool {
         *self.has_secrets.get_or_init(|| {
-            let mut names = self.attributes.keys().chain(self.blocks.keys());
-            self.attributes.values().any(|attribute| attribute.sensitive || attribute.write_only)
-                || names.any(|name| self.inner(name).is_some_and(|(_, block)| block.has_secrets()))
+            let holds_secrets =
+                |attribute: &Attribute| attribute.nested.iter().any(|nested| nested.block.has_secrets());
+            self.attributes
+                .values()
+                .any(|attribute| attribute.sensitive || attribute.write_only || holds_secrets(attribute))
+                || self.blocks.values().any(|nested| nested.block.has_secrets())
         })
     }
 }

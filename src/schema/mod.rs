@@ -6,5 +6,5 @@ pub mod fields;
 mod form;
 mod secrets;
 
-pub use block::{Attribute, Block, NestedBlock, NestedType, Nesting, Schema};
+pub use block::{Attribute, Block, Members, NestedBlock, NestedType, Nesting, Schema};
 pub use form::Form;

@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
@@ -78,9 +79,13 @@ impl Mapping {
 
 /// Where `key` is among sorted entries, or else where it belongs.
 pub(crate) fn find<V>(entries: &[(Str, V)], key: &str) -> Result<usize, usize> {
-    // Most names differ in their first byte, which spares a call to compare the rest.
-    let first = key.as_bytes().first();
-    entries.binary_search_by(|(name, _)| name.as_bytes().first().cmp(&first).then_with(|| (**name).cmp(key)))
+    entries.binary_search_by(|(name, _)| compare(name, key))
+}
+
+/// Most names differ in their first byte, which spares a call to compare the rest.
+#[inline]
+fn compare(left: &str, right: &str) -> Ordering {
+    left.as_bytes().first().cmp(&right.as_bytes().first()).then_with(|| left.cmp(right))
 }
 
 impl Deref for Mapping {
@@ -95,10 +100,15 @@ impl Deref for Mapping {
 pub(crate) fn sorted_entries<K: Into<Str>, V>(entries: impl IntoIterator<Item = (K, V)>) -> Vec<(Str, V)> {
     // Apart, so that the sort is not compiled again for each kind of iterator.
     fn sort<V>(mut entries: Vec<(Str, V)>) -> Vec<(Str, V)> {
-        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries.reverse();
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
-            entries.dedup_by(|later, kept| later.0 == kept.0);
+        if !entries.is_sorted_by(|a, b| compare(&a.0, &b.0).is_lt()) {
+            entries.sort_by(|a, b| compare(&a.0, &b.0));
+            entries.dedup_by(|later, kept| {
+                let is_repeated = later.0 == kept.0;
+                if is_repeated {
+                    std::mem::swap(later, kept);
+                }
+                is_repeated
+            });
         }
         entries
     }

@@ -91,6 +91,9 @@ impl<'a> Draft<'a> {
 
     /// Gives the open places the values that they had before an update, except in attributes that `changes`.
     pub fn keep_prior(&mut self, changes: impl Fn(&str) -> bool) {
+        if self.prior.is_null() {
+            return;
+        }
         for (name, value) in self.attributes.iter_mut().filter(|(name, _)| !changes(name)) {
             *value = restored(value, self.prior.get_or_null(name));
         }

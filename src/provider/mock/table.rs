@@ -51,10 +51,17 @@ struct Section {
     lines: OnceLock<Vec<Line>>,
 }
 
+/// What follows each `[` that starts a line. Searching for one character is several times quicker than for two.
+fn parts(file: &'static str) -> impl Iterator<Item = &'static str> {
+    let starts = file.rmatch_indices('[').map(|(at, _)| at).filter(|at| *at == 0 || file[..*at].ends_with('\n'));
+    let mut end = file.len();
+    starts.map(|at| &file[at + 1..std::mem::replace(&mut end, at)]).collect::<Vec<_>>().into_iter().rev()
+}
+
 impl Table {
     pub fn parse(files: &[&'static str]) -> Table {
         let mut table = Table::default();
-        for part in files.iter().flat_map(|file| file.trim_start_matches('[').split("\n[")) {
+        for part in files.iter().copied().flat_map(parts) {
             if let Some((names, text)) = part.split_once(']').filter(|(names, _)| !names.starts_with('#')) {
                 names.split(' ').for_each(|name| table.sections.entry(name).or_default().texts.push(text));
             }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use simulate_value::{Type, Value};
 
 use crate::addr::{InstanceAddress, Key, Mode, ModuleInstance, ProviderSource, ResourceName};
+use crate::host::Host;
 use crate::host::MemoryHost;
+use crate::provider::pack;
 use crate::provider::{ApplyRequest, Basis, Objects, PlanRequest, Provider, ReadRequest, proposed_new, with_pack};
 use crate::schema::Block;
 use crate::version::Constraints;
@@ -25,7 +27,9 @@ impl Objects for NoObjects {
 }
 
 pub fn provider(name: &str) -> Rc<dyn Provider> {
-    with_pack(&ProviderSource::implied(name), &Constraints::default(), None, &MemoryHost::default()).unwrap().unwrap()
+    let host = MemoryHost::default();
+    let pack = pack::select(&ProviderSource::implied(name), &Constraints::default(), None, &host);
+    with_pack(pack.unwrap().unwrap(), host.now())
 }
 
 pub fn address(mode: Mode, type_name: &str) -> InstanceAddress {

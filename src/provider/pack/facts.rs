@@ -2,7 +2,6 @@
 //!
 //! These types are stored as they are declared: changing one needs a new format version.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +9,7 @@ use simulate_value::{Str, Value};
 
 use super::checks::{Constraint, Demand};
 use super::record::constant;
-use crate::schema::Schema;
+use crate::schema::{Members, Schema};
 
 /// All that a pack knows of one resource type or data source, or of the provider block.
 #[derive(Debug, Default)]
@@ -34,7 +33,7 @@ pub enum Sdk {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BlockFacts {
     /// Attributes and nested blocks alike. Those of which nothing is known are left out.
-    pub members: BTreeMap<Str, Facts>,
+    pub members: Members<Facts>,
     /// Which members go together.
     pub constraints: Vec<Constraint>,
 }

@@ -1,6 +1,6 @@
 //! One type as bytes: flat tables in which equal entries are stored once, and refer only to earlier entries.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use simulate_value::{Str, Type};
 
 use super::checks::Constraint;
 use super::facts::{BlockFacts, Facts, Sdk, TypeFacts};
-use crate::schema::{Attribute, Block, NestedBlock, NestedType, Nesting, Schema};
+use crate::schema::{Attribute, Block, Members, NestedBlock, NestedType, Nesting, Schema};
 
 const MAX_RECORD_BYTES: usize = 16 << 20;
 const MAX_DEPTH: usize = 64;
@@ -146,7 +146,7 @@ impl Encoder {
         let member = |(name, member): (&Str, &Facts)| {
             (name.clone(), Facts { inner: Arc::default(), ..member.clone() }, self.facts(&member.inner))
         };
-        let members = facts.members.iter().map(member).collect();
+        let members = facts.members.iter().collect::<BTreeMap<_, _>>().into_iter().map(member).collect();
         intern(&mut self.record.facts, StoredFacts { members, constraints: facts.constraints.clone() })
     }
 }
@@ -227,8 +227,10 @@ fn decode_block(stored: StoredBlock, blocks: &mut Table<Arc<Block>>, types: &mut
 }
 
 fn decode_facts(stored: StoredFacts, table: &mut Table<Arc<BlockFacts>>) -> Option<Arc<BlockFacts>> {
-    let member = |(name, facts, inner)| Some((name, Facts { inner: table.get(inner)?, ..facts }));
-    let members = stored.members.into_iter().map(member).collect::<Option<_>>()?;
+    let mut members = Members::with_capacity_and_hasher(stored.members.len(), Default::default());
+    for (name, facts, inner) in stored.members {
+        members.insert(name, Facts { inner: table.get(inner)?, ..facts });
+    }
     Some(Arc::new(BlockFacts { members, constraints: stored.constraints }))
 }
 

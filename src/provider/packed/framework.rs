@@ -2,15 +2,15 @@
 
 use simulate_value::{Kind, Path, Step, Value};
 
-use super::Habit;
 use super::fields::is_zero;
 use super::member::{Findings, Member};
+use super::{Habit, Habits};
 use crate::provider::PlanRequest;
 use crate::provider::pack::{BlockFacts, TypeFacts};
 use crate::provider::proposed::could_come_from;
 use crate::schema::{Block, Nesting};
 
-pub fn plan(learned: &TypeFacts, habits: &[Habit], request: &PlanRequest) -> (Value, Findings) {
+pub fn plan(learned: &TypeFacts, habits: &Habits, request: &PlanRequest) -> (Value, Findings) {
     let (schema, facts, prior) = (&learned.schema.block, &learned.facts, request.prior);
     let mut planner = Planner { habits, path: Path::default(), is_changing: false, findings: Findings::default() };
     if !prior.is_null() && planner.fill(schema, facts, prior, request.config) == *prior {
@@ -25,7 +25,7 @@ pub fn plan(learned: &TypeFacts, habits: &[Habit], request: &PlanRequest) -> (Va
 }
 
 struct Planner<'a> {
-    habits: &'a [Habit],
+    habits: &'a Habits,
     path: Path,
     /// Once anything changes, computed attributes turn unknown unless the provider pins them.
     is_changing: bool,

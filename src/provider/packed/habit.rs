@@ -49,16 +49,36 @@ impl Habit {
             Adjust(_) => "",
         }
     }
+}
 
-    /// Whether this is about the member at `path`.
-    pub(super) fn concerns(&self, path: &Path) -> bool {
+/// A type's habits, by the members that they are about.
+pub struct Habits(Vec<Named>);
+
+struct Named {
+    /// The top-level member, which tells most others apart at once.
+    first: &'static str,
+    path: &'static str,
+    habit: Habit,
+}
+
+impl Habits {
+    pub(super) fn new(habits: &[Habit]) -> Habits {
+        let named = |&habit: &Habit| {
+            let first = |path: &'static str| path.split(['.']).next().unwrap_or(path);
+            habit.names().split_ascii_whitespace().map(move |path| Named { first: first(path), path, habit })
+        };
+        Habits(habits.iter().flat_map(named).collect())
+    }
+
+    /// Those about the member at `path`.
+    pub(super) fn at(&self, path: &Path) -> Vec<Habit> {
         let steps = || path.iter().filter_map(|step| step.name());
-        // This is asked of every member, and most are not even mentioned.
-        if !steps().next().is_some_and(|first| self.names().contains(first)) {
-            return false;
-        }
-        let depth = |name: &str| if matches!(self, Habit::InPlace(_)) { name.split('.').count() } else { usize::MAX };
-        self.names().split_ascii_whitespace().any(|name| name.split('.').eq(steps().take(depth(name))))
+        let first = steps().next().unwrap_or_default();
+        let leads_here = |Named { path, habit, .. }: &&Named| {
+            let depth = if matches!(habit, Habit::InPlace(_)) { path.split('.').count() } else { usize::MAX };
+            path.split('.').eq(steps().take(depth))
+        };
+        self.0.iter().filter(|named| named.first == first).filter(leads_here).map(|named| named.habit).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use simulate_value::{Kind, Path, Step, Str, Type, Value, convert};
 
 use super::fields::{is_zero, spelling};
-use super::{Habit, json_text, policy};
+use super::{Habit, Habits, json_text, policy};
 use crate::provider::pack::{Difference, Direction, Effect, Facts, Rewrite};
 use crate::schema::{Attribute, Block};
 
@@ -20,13 +20,13 @@ pub struct Member<'a> {
 
 impl<'a> Member<'a> {
     /// The member of `schema` that `path` ends in.
-    pub fn new(schema: &'a Block, facts: &'a Facts, habits: &[Habit], path: &Path) -> Member<'a> {
+    pub fn new(schema: &'a Block, facts: &'a Facts, habits: &Habits, path: &Path) -> Member<'a> {
         let name = path.last().and_then(|step| step.name()).unwrap_or_default();
         let attribute = schema.attributes.get(name);
         Member {
             attribute,
             facts,
-            habits: habits.iter().filter(|habit| habit.concerns(path)).copied().collect(),
+            habits: habits.at(path),
             inner: match attribute {
                 Some(attribute) => attribute.nested.as_ref().map(|nested| &nested.block),
                 None => schema.blocks.get(name).map(|nested| &nested.block),

@@ -21,6 +21,7 @@ use simulate_value::{Path, Step, Value};
 
 pub use draft::Draft;
 pub use fields::{Fields, equivalent, is_zero};
+use habit::Habits;
 pub use habit::{Edit, Habit};
 pub use rules::Rules;
 
@@ -76,9 +77,10 @@ impl Provider for Packed {
         let PlanRequest { type_name, prior, config, .. } = *request;
         let learned = self.learned(Mode::Managed, type_name)?;
         let (habits, is_legacy) = (self.rules.habits(type_name), learned.sdk == Sdk::Legacy);
+        let by_member = Habits::new(&habits);
         let (planned, findings) = match is_legacy {
-            true => legacy::plan(&learned, &habits, request)?,
-            false => framework::plan(&learned, &habits, request),
+            true => legacy::plan(&learned, &by_member, request)?,
+            false => framework::plan(&learned, &by_member, request),
         };
 
         let (schema, requires_replace) = (&*learned.schema.block, findings.requires_replace);
@@ -86,7 +88,7 @@ impl Provider for Packed {
             Draft { type_name, schema, is_legacy, prior, config, planned, requires_replace, problems: Vec::new() };
         for name in findings.recomputed {
             let path = Path::attribute(name.clone());
-            let is_steady = habits.iter().any(|habit| matches!(habit, Habit::Steady(_)) && habit.concerns(&path));
+            let is_steady = by_member.at(&path).iter().any(|habit| matches!(habit, Habit::Steady(_)));
             if !is_steady && (is_legacy || config.get_or_null(&name).is_null()) {
                 draft.recompute(&name);
             }

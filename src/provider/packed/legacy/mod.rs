@@ -9,12 +9,12 @@ use simulate_value::{Kind, Path, Step, Str, Type, Value};
 
 use super::fields::{equivalent, is_zero};
 use super::member::{Findings, Member};
-use super::{Edit, Habit};
+use super::{Edit, Habit, Habits};
 use crate::provider::pack::{BlockFacts, Effect, TypeFacts};
 use crate::provider::{Outcome, PlanRequest, Problem};
 use crate::schema::Block;
 
-pub fn plan(learned: &TypeFacts, habits: &[Habit], request: &PlanRequest) -> Outcome<(Value, Findings)> {
+pub fn plan(learned: &TypeFacts, habits: &Habits, request: &PlanRequest) -> Outcome<(Value, Findings)> {
     refuse_null_elements(request.config)?;
     let mut planner = Planner {
         request,
@@ -64,7 +64,7 @@ fn refuse_null_elements(config: &Value) -> Outcome<()> {
 struct Planner<'a> {
     request: &'a PlanRequest<'a>,
     top_facts: &'a BlockFacts,
-    habits: &'a [Habit],
+    habits: &'a Habits,
     path: Path,
     /// The length of the path to the outermost set that is being planned. Replace paths end there.
     set_depth: Option<usize>,

@@ -13,6 +13,7 @@ mod leftovers;
 mod lifecycle;
 mod lookup;
 mod managed;
+mod move_order;
 mod moves;
 mod named;
 mod objects;

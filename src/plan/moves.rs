@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use petgraph::algo::toposort;
-use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 use simulate_value::json::{from_json, to_typed_json};
 use simulate_value::{Str, Type, Value};
 
+use super::move_order::in_order;
 use crate::addr::{InstanceAddress, Key, Mode, ModuleInstance, ProviderSource, ResourceName};
 use crate::config::{Address, Config, ModuleId, Moved, PlacedModule, Repeat};
 use crate::diag::{Diagnostic, Span};
@@ -111,73 +110,12 @@ impl Move {
             .next()
             .is_some_and(|(first, _)| first.module == to.module && (is_module || first.resource == to.resource))
     }
-
-    /// An end of the move as one list of names, each with its key unless it stands for every key.
-    fn pattern(&self, end: &Address) -> Vec<(String, Option<Key>)> {
-        let base = self.base.iter().map(|name| (name.to_string(), None));
-        let own = end
-            .modules
-            .iter()
-            .map(|(name, key)| (name.to_string(), key))
-            .chain(end.resource.iter().map(|(name, key)| (name.to_string(), key)));
-        let mut pattern: Vec<_> = base.chain(own.map(|(name, key)| (name, Some(key.clone())))).collect();
-        if let Some((_, key)) = pattern.last_mut().filter(|_| !self.is_of_instance()) {
-            *key = None;
-        }
-        pattern
-    }
 }
 
 /// It sorts before every real address in `module`.
 fn first_in(module: ModuleInstance) -> InstanceAddress {
     let resource = ResourceName { mode: Mode::Data, type_name: Str::default(), name: Str::default() };
     InstanceAddress { module, resource, key: Key::None }
-}
-
-/// Each move after those that feed it, and what is inside a module before the module.
-fn in_order(mut moves: Vec<Move>) -> Result<Vec<Move>, Diagnostic> {
-    moves.sort_by_key(|statement| (statement.from.resource.is_none(), statement.span.is_none()));
-    let names = |pattern: &[(String, Option<Key>)]| pattern.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
-    let last_key = |pattern: &[(String, Option<Key>)]| pattern.last().and_then(|(_, key)| key.clone());
-    let mut by_source = FxHashMap::<_, FxHashMap<_, Vec<_>>>::default();
-    for (position, from) in moves.iter().map(|statement| statement.pattern(&statement.from)).enumerate() {
-        by_source.entry(names(&from)).or_default().entry(last_key(&from)).or_default().push((position, from));
-    }
-    let mut chains = DiGraph::<(), ()>::new();
-    let nodes: Vec<_> = moves.iter().map(|_| chains.add_node(())).collect();
-    for (position, to) in moves.iter().map(|statement| statement.pattern(&statement.to)).enumerate() {
-        let Some(by_key) = by_source.get(&names(&to)) else { continue };
-        let alike: Vec<_> = match last_key(&to) {
-            None => by_key.values().collect(),
-            key => [key, None].iter().filter_map(|key| by_key.get(key)).collect(),
-        };
-        for (next, from) in alike.into_iter().flatten().filter(|(next, _)| *next != position) {
-            if to.iter().zip(from).all(|((_, a), (_, b))| a.is_none() || b.is_none() || a == b) {
-                chains.add_edge(nodes[position], nodes[*next], ());
-            }
-        }
-    }
-    let mut depth = vec![0; moves.len()];
-    for node in toposort(&chains, None).map_err(|cycle| {
-        let at = moves[cycle.node_id().index()]
-            .span
-            .as_ref()
-            .map(|span| format!(", such as the one at {span}"))
-            .unwrap_or_default();
-        Diagnostic::error(
-            "Cyclic dependency in move statements",
-            format!("Some moved blocks lead back to where they start{at}."),
-        )
-    })? {
-        chains.neighbors(node).for_each(|next| depth[next.index()] = depth[next.index()].max(depth[node.index()] + 1));
-    }
-    let mut ranked: Vec<_> = depth.into_iter().zip(moves).collect();
-    ranked.sort_by_key(|(depth, _)| *depth);
-    Ok(ranked.into_iter().map(|(_, statement)| statement).collect())
-}
-
-pub fn cycle_in(moves: &[Move]) -> Option<Diagnostic> {
-    in_order(moves.to_vec()).err()
 }
 
 /// A resource that gains `count` keeps its object as `[0]`, and the reverse, unless a `moved` block names it.
@@ -236,7 +174,7 @@ pub fn apply_moves(
     state: &mut State,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> FxHashMap<InstanceAddress, InstanceAddress> {
-    let (mut moved_from, mut tried) = (FxHashMap::default(), FxHashSet::default());
+    let mut moved_from = FxHashMap::default();
     // With a cycle, nothing moves.
     let moves = in_order([written, &implied(config, state, written)].concat()).unwrap_or_default();
     if moves.is_empty() {
@@ -244,37 +182,25 @@ pub fn apply_moves(
     }
     let mut inhabited = Inhabited { config, by_module: vec![BTreeSet::new(); config.modules.len()] };
     state.instances.keys().for_each(|address| inhabited.add(&address.module));
-    // A move of a module can bring objects within reach of a move inside it, so go round until nothing moves.
-    let mut is_settled = false;
-    while !std::mem::replace(&mut is_settled, true) {
-        for (position, statement) in moves.iter().enumerate() {
-            let found: Vec<_> = inhabited.by_module[statement.module]
-                .iter()
-                .flat_map(|base| statement.candidates(base, state))
-                .filter_map(|from| Some((statement.destination(from)?, from.clone())))
-                .collect();
-            let occupied: Vec<bool> = found.iter().map(|(to, _)| statement.is_occupied(state, to)).collect();
-            for ((to, from), is_occupied) in found.into_iter().zip(occupied) {
-                let first: InstanceAddress = moved_from.get(&from).cloned().unwrap_or_else(|| from.clone());
-                if !tried.insert((position, first.clone())) {
-                    continue;
+    for statement in &moves {
+        let candidates =
+            inhabited.by_module[statement.module].iter().flat_map(|base| statement.candidates(base, state));
+        let found: Vec<_> = candidates.filter_map(|from| Some((statement.destination(from)?, from.clone()))).collect();
+        let occupied: Vec<bool> = found.iter().map(|(to, _)| statement.is_occupied(state, to)).collect();
+        for ((to, from), is_occupied) in found.into_iter().zip(occupied) {
+            if is_occupied {
+                let detail = format!(
+                    "{from} cannot move to {to}, because state already has something there. It will be destroyed instead."
+                );
+                diagnostics.push(Diagnostic::warning("Unresolved resource instance address changes", detail));
+            } else if let Some(stored) = state.instances.remove(&from) {
+                match change_type(stored, &from, &to) {
+                    Ok(stored) => drop(state.instances.insert(to.clone(), stored)),
+                    Err(error) => diagnostics.push(error),
                 }
-                if is_occupied {
-                    let detail = format!(
-                        "{from} cannot move to {to}, because state already has something there. It will be destroyed instead."
-                    );
-                    diagnostics.push(Diagnostic::warning("Unresolved resource instance address changes", detail));
-                } else if let Some(stored) = state.instances.remove(&from) {
-                    state.instances.extend(
-                        change_type(stored, &from, &to)
-                            .map_err(|error| diagnostics.push(error))
-                            .map(|stored| (to.clone(), stored)),
-                    );
-                    inhabited.add(&to.module);
-                    moved_from.remove(&from);
-                    moved_from.insert(to, first);
-                    is_settled = false;
-                }
+                inhabited.add(&to.module);
+                let first = moved_from.remove(&from).unwrap_or(from);
+                moved_from.insert(to, first);
             }
         }
     }

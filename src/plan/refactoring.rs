@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::moves::{Move, cycle_in};
+use super::move_order::cycle_in;
+use super::moves::Move;
 use super::scope::{ScopeId, Slot};
 use super::walk::Walk;
 use crate::addr::Key;

@@ -1,0 +1,5 @@
+module "old" {
+  source = "./m"
+}
+
+resource "terraform_data" "loose" {}

@@ -1,0 +1,3 @@
+resource "terraform_data" "own" {}
+
+resource "terraform_data" "loose" {}

@@ -25,6 +25,11 @@ impl Selection {
         !self.named.contains(&node) || self.names(address)
     }
 
+    /// Whether an object whose block is gone is named, or is in a module that something included waits for as a whole.
+    pub fn has_undeclared(&self, graph: &Graph, address: &InstanceAddress) -> bool {
+        self.names(address) || graph.end_of_module(address).is_some_and(|end| self.has_node(end))
+    }
+
     /// Whether there are no targets, or one of them covers `address`.
     pub fn names(&self, address: &InstanceAddress) -> bool {
         self.targets.is_empty() || self.targets.iter().any(|target| target.contains(address))
@@ -38,6 +43,12 @@ impl Graph {
         Some(
             self.id(module, Item::Resource(self.module(module).resources.get_index_of(&address.resource.as_ref()?.0)?)),
         )
+    }
+
+    /// The node that stands for the whole of the module that an object is in, if that is still called.
+    fn end_of_module(&self, address: &InstanceAddress) -> Option<NodeId> {
+        let (caller, call) = self.config.modules[self.config.descend(0, address.module.calls())?].parent?;
+        Some(self.id(caller, Item::CallEnd(call)))
     }
 
     /// `start` and all that it depends on, going past only the nodes that `passes` accepts.
@@ -80,7 +91,8 @@ impl Graph {
         resources
     }
 
-    pub fn select(&self, targets: Vec<Address>) -> Selection {
+    /// What `-target` covers, given the objects in state.
+    pub fn select<'a>(&self, targets: Vec<Address>, stored: impl Iterator<Item = &'a InstanceAddress>) -> Selection {
         if targets.is_empty() {
             return Selection::default();
         }
@@ -95,9 +107,17 @@ impl Graph {
         // An output is kept if it rests on resources, and all of them are included.
         let outputs = (0..self.node_count())
             .filter(|id| matches!(self.node(*id).item, Item::Output(_)) && self.node(*id).module == 0);
+        let undeclared = stored.filter(|address| self.find_resource(&(*address).into()).is_none());
+        let is_included =
+            |address, end| included.contains(&end) || targets.iter().any(|target| target.contains(address));
+        let undeclared: FxHashSet<(NodeId, bool)> = undeclared
+            .filter_map(|address| self.end_of_module(address).map(|end| (end, is_included(address, end))))
+            .collect();
         let is_covered = |output: &NodeId| {
-            let resources = self.nearest_resources(*output);
-            !resources.is_empty() && resources.iter().all(|resource| included.contains(resource))
+            let reached = self.upstream([*output], |id| self.resource(id).is_none());
+            let declared = reached.iter().filter(|id| self.resource(**id).is_some()).map(|id| included.contains(id));
+            let gone = undeclared.iter().filter(|(end, _)| reached.contains(end)).map(|(_, is_included)| *is_included);
+            declared.chain(gone).reduce(|all, one| all && one) == Some(true)
         };
         let covered: Vec<NodeId> = outputs.filter(is_covered).collect();
         included.extend(self.upstream(covered, |_| true));

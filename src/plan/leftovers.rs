@@ -74,7 +74,9 @@ impl Walk {
     /// The objects whose block is gone. Nothing depends on them, so their errors stop nothing.
     pub(super) fn plan_undeclared(&self) {
         let graph = self.graph();
-        for (address, stored) in self.stored_in(None).filter(|(address, _)| self.request.selection.names(address)) {
+        for (address, stored) in
+            self.stored_in(None).filter(|(address, _)| self.request.selection.has_undeclared(graph, address))
+        {
             if graph.config.is_left_out(address.module.calls()) {
                 continue;
             }

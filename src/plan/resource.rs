@@ -193,6 +193,10 @@ impl Instance<'_> {
             walk.record_conditions(self.node, self.site, Vec::new());
             return Ok(self.stored_value()?.unwrap_or_else(|| self.unknown_object()));
         }
+        // A trigger that names nothing is reported ahead of any precondition.
+        if walk.purpose == Purpose::Plan && !lifecycle.preconditions.is_empty() {
+            self.triggering_reference()?;
+        }
         walk.check_conditions(self.node, self.site, Subject::Precondition, &lifecycle.preconditions)?;
         let config = self.configuration()?;
         if self.resource.name.mode == Mode::Managed {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use simulate_value::{Marks, Value};
 
-use super::moves::{Move, apply_moves, cycle_in};
+use super::move_order::cycle_in;
+use super::moves::{Move, apply_moves};
 use super::refactoring::check_removed;
 use super::walk::{Purpose, Request, Status, Walk, tidy};
 use super::{Action, OutputChange, Plan, Program, Watcher};
@@ -116,9 +117,8 @@ fn request(
         let detail = "Write an address such as aws_instance.web or 'module.app[\"a\"]', in quotes if the shell would take the inner ones.";
         Address::parse(text).ok_or_else(|| Diagnostic::error(format!("Invalid target {text:?}"), detail))
     };
-    request.selection = graph.select(
-        options.targets.iter().filter_map(|text| parse(text).map_err(|error| diagnostics.push(error)).ok()).collect(),
-    );
+    let targets = options.targets.iter().filter_map(|text| parse(text).map_err(|error| diagnostics.push(error)).ok());
+    request.selection = graph.select(targets.collect(), request.prior.instances.keys());
     if !options.targets.is_empty() {
         diagnostics.push(Diagnostic::warning(
             "Resource targeting is in effect",

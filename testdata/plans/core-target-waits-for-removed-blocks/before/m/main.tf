@@ -1,0 +1,5 @@
+resource "terraform_data" "gone" {}
+
+output "text" {
+  value = "a"
+}

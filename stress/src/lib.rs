@@ -6,6 +6,7 @@ mod expression;
 mod fuzz;
 mod grammar;
 mod laws;
+mod limits;
 mod module;
 mod program;
 
@@ -23,6 +24,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Check what must hold of all expressions and modules
     Laws(laws::Arguments),
+    /// Pass each stated limit, with 1 GB of memory, and time the refusal
+    Limits(limits::Arguments),
     /// Look for input that makes simulate panic, hang or crash
     Fuzz(fuzz::Arguments),
     /// Write the inputs that guided fuzzing starts from
@@ -39,6 +42,7 @@ pub fn run_command_line() -> ExitCode {
     let outcome = fs::create_dir_all(output).and_then(|()| match command {
         Command::Compare(arguments) => compare::run(arguments, output),
         Command::Laws(arguments) => Ok(laws::run(&arguments)),
+        Command::Limits(arguments) => limits::run(arguments),
         Command::Fuzz(arguments) => fuzz::run(&arguments, output),
         Command::Corpus => guided::write_corpus(&output.join("corpus")).map(|()| true),
         Command::Unpack { entry } => guided::write_module(&entry, &output.join("unpacked")).map(|()| true),

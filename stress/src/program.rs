@@ -18,6 +18,8 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 pub enum Program {
     Terraform(PathBuf),
     Simulate(PathBuf),
+    /// simulate, with 1 GB of address space.
+    Capped(PathBuf),
 }
 
 pub struct Finished {
@@ -40,6 +42,7 @@ impl Program {
                 .env("CHECKPOINT_DISABLE", "1")
                 .envs([("GOGC", "400"), ("GOMAXPROCS", "1")]),
             Program::Simulate(path) => command.arg(path).env(BE_SIMULATE, "1"),
+            Program::Capped(path) => command.args(["prlimit", "--as=1073741824"]).arg(path).env(BE_SIMULATE, "1"),
         };
         let mut child =
             command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;

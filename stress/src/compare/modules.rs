@@ -76,7 +76,7 @@ fn apply(program: &Program, cases: &[&Case]) -> Attempt {
     }
     let state: Json = match program {
         Program::Terraform(_) => serde_json::from_slice(&fs::read(folder.path().join("terraform.tfstate"))?)?,
-        Program::Simulate(_) => Json::Null,
+        _ => Json::Null,
     };
     let part = |case: &&Case| {
         let all = state["resources"].as_array().into_iter().flatten();

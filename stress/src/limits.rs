@@ -1,0 +1,137 @@
+//! Inputs past each stated limit. Every one must be refused quickly, and within 1 GB of memory.
+
+use std::path::PathBuf;
+use std::time::Instant;
+use std::{env, io};
+
+use crate::program::{Files, Program, scratch_folder};
+
+const MOST_SECONDS: f64 = 2.0;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Another build of simulate, by its absolute path
+    #[arg(long)]
+    simulate: Option<PathBuf>,
+}
+
+fn file(name: &str, text: impl Into<Vec<u8>>) -> Files {
+    [(name.into(), text.into())].into()
+}
+
+fn main_file(text: impl Into<Vec<u8>>) -> Files {
+    file("main.tf", text)
+}
+
+/// In a `try`, which must not swallow the refusal.
+fn expression(text: &str) -> Files {
+    main_file(format!("locals {{\nthousand = range(1000)\na = try({text}, 0)\n}}\n"))
+}
+
+fn nested(open: &str, middle: &str, close: &str, depth: usize) -> String {
+    open.repeat(depth) + middle + &close.repeat(depth)
+}
+
+/// Locals that each hold `link`, in which `@` is the one before.
+fn chain(first: &str, link: &str, length: usize) -> Files {
+    let line = |n: usize| format!("a{} = {}\n", n + 1, link.replace('@', &format!("local.a{n}")));
+    main_file(format!("locals {{\na0 = {first}\n{}}}\n", (0..length).map(line).collect::<String>()))
+}
+
+/// Modules in a row, that each make `calls` calls of the next.
+fn modules(length: usize, calls: usize) -> Files {
+    let module = |n: usize| -> String {
+        (0..calls)
+            .map(|call| {
+                format!("module \"m{call}\" {{ source = \"./{}{}\" }}\n", if n > 0 { "../" } else { "" }, n + 1)
+            })
+            .collect()
+    };
+    let inner = (1..length).map(|n| (format!("{n}/main.tf"), module(n).into()));
+    inner.chain(main_file(module(0))).chain(file(&format!("{length}/main.tf"), "")).collect()
+}
+
+fn with(mut files: Files, name: &str, text: impl Into<Vec<u8>>) -> Files {
+    files.extend(file(name, text));
+    files
+}
+
+fn counted_modules(count: usize, inside: &str) -> Files {
+    with(main_file(format!("module \"m\" {{\nsource = \"./m\"\ncount = {count}\n}}\n")), "m/main.tf", inside)
+}
+
+fn counted(count: usize) -> String {
+    format!("resource \"terraform_data\" \"a\" {{ count = {count} }}\n")
+}
+
+fn aliases() -> String {
+    let line = |n: usize| format!("a{0}: &a{0} [*a{n}, *a{n}]\\n", n + 1);
+    format!("yamldecode(\"a0: &a0 1\\n{}\")", (0..60).map(line).collect::<String>())
+}
+
+fn dynamic_blocks() -> Files {
+    let open = |name| format!("dynamic \"{name}\" {{\nfor_each = range(1000)\ncontent {{\n");
+    let blocks = ["statement", "condition"].map(open).concat() + "test = \"a\"\nvariable = \"b\"\nvalues = []\n";
+    main_file(format!("data \"aws_iam_policy_document\" \"a\" {{\n{blocks}{}", "}\n".repeat(5)))
+}
+
+type Case = (&'static str, fn() -> Files);
+
+const CASES: &[Case] = &[
+    ("a large file", || main_file("# a comment\n".repeat(6_000_000))),
+    ("a long list", || expression(&format!("[{}]", "1,".repeat(30_000_000)))),
+    ("a long list in JSON", || file("main.tf.json", format!(r#"{{"locals":{{"a":[{}1]}}}}"#, "1,".repeat(30_000_000)))),
+    ("many arguments", || {
+        main_file(format!("locals {{\n{}}}\n", (0..3_000_000).map(|n| format!("a{n} = 1\n")).collect::<String>()))
+    }),
+    ("many interpolations", || expression(&format!("\"{}\"", "${1}".repeat(10_000_000)))),
+    ("a file with no end", || expression("file(\"/dev/zero\")")),
+    ("brackets", || expression(&nested("[", "1", "]", 1_000_000))),
+    ("operators", || expression(&nested("1+", "1", "", 1_000_000))),
+    ("templates", || expression(&nested("\"${", "1", "}\"", 1_000_000))),
+    ("blocks", || main_file(nested("a {\n", "", "}\n", 1_000_000))),
+    ("brackets in JSON", || file("main.tf.json", nested("{\"a\":", "1", "}", 1_000_000))),
+    ("brackets in state", || with(main_file(""), "terraform.tfstate", nested("{\"a\":", "1", "}", 1_000_000))),
+    ("a deep value", || chain("1", "[@]", 2000)),
+    ("a value that doubles", || chain("1", "[@, @]", 60)),
+    ("a list that doubles", || chain("[1]", "concat(@, @)", 60)),
+    ("a type that doubles", || chain("1", "true ? null : [@, @]", 60)),
+    ("a string that doubles", || chain("\"a\"", "\"${@}${@}\"", 60)),
+    ("replace", || chain("\"aa\"", "replace(@, \"a\", @)", 60)),
+    ("a number that is squared", || chain("10", "tostring(@ * @)", 60)),
+    ("setproduct", || expression("setproduct(local.thousand, local.thousand, local.thousand)")),
+    ("nested for", || expression(&nested("[for x in local.thousand : ", "x", "]", 4))),
+    ("nested for in a template", || {
+        expression(&format!("\"{}\"", nested("%{for x in local.thousand}", "a", "%{endfor}", 4)))
+    }),
+    ("a width", || expression("format(\"%999999999s\", \"a\")")),
+    ("a precision", || expression("format(\"%.999999999f\", 1)")),
+    ("indent", || expression("indent(999999999, \"a\\nb\")")),
+    ("YAML aliases", || expression(&aliases())),
+    ("a template that renders itself", || {
+        with(main_file("locals { a = templatefile(\"t\", {}) }"), "t", "${templatefile(\"t\", {})}")
+    }),
+    ("dynamic blocks", dynamic_blocks),
+    ("a module that calls itself", || main_file("module \"m\" { source = \"./\" }")),
+    ("deep modules", || modules(1000, 1)),
+    ("modules that double", || modules(60, 2)),
+    ("a count", || main_file(counted(1_000_000_000))),
+    ("a count of modules", || counted_modules(1_000_000_000, "")),
+    ("modules with a count", || counted_modules(10_000, &counted(10_000))),
+];
+
+/// Whether all were refused in time.
+pub fn run(arguments: Arguments) -> io::Result<bool> {
+    let simulate = Program::Capped(arguments.simulate.map_or_else(env::current_exe, Ok)?);
+    let mut is_sound = true;
+    for (name, files) in CASES {
+        let (folder, start) = (scratch_folder(&files())?, Instant::now());
+        let finished = simulate.run(folder.path(), &["plan", "-no-color"], "")?;
+        let seconds = start.elapsed().as_secs_f64();
+        let is_refused = finished.code == Some(1) && seconds <= MOST_SECONDS;
+        is_sound &= is_refused;
+        let said = finished.stderr.trim().rsplit("\n\n").next().unwrap_or_default().replace('\n', " ");
+        println!("{} {seconds:.2} s  {name}: {said:.150}", if is_refused { "ok   " } else { "FAULT" });
+    }
+    Ok(is_sound)
+}

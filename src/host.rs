@@ -1,7 +1,7 @@
 //! The outside world: files, environment and clock. Everything else in the library is pure.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -47,6 +47,8 @@ pub trait Host {
     fn now(&self) -> i64;
 }
 
+const LARGEST_FILE: u64 = 2 << 30;
+
 /// The real file system, environment and clock.
 #[derive(Clone, Debug)]
 pub struct SystemHost {
@@ -86,7 +88,19 @@ impl SystemHost {
 
 impl Host for SystemHost {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        std::fs::read(self.root.join(path))
+        let (file, mut bytes) = (std::fs::File::open(self.root.join(path))?, Vec::new());
+        let size = file.metadata()?.len();
+        if size <= LARGEST_FILE {
+            bytes.try_reserve_exact(size as usize)?;
+            // A device or a pipe has no size, and may have no end.
+            if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 <= LARGEST_FILE {
+                return Ok(bytes);
+            }
+        }
+        Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("simulate reads at most {} GB of a file", LARGEST_FILE >> 30),
+        ))
     }
 
     fn list(&self, directory: &Path) -> io::Result<Vec<DirectoryEntry>> {

@@ -97,6 +97,15 @@ mod tests {
     }
 
     #[test]
+    fn a_command_keeps_its_description_when_its_flags_are_added() {
+        for command in CommandLine::command().get_subcommands() {
+            let mut built = command.clone();
+            built.build();
+            assert_eq!(built.get_about(), command.get_about());
+        }
+    }
+
+    #[test]
     fn flags_are_respelled() {
         for (typed, wanted) in [
             ("s -chdir plan plan -json", "s --chdir=plan plan --json"),

@@ -13,7 +13,9 @@ use crate::state::Workspace;
 use crate::version::Version;
 use crate::{LoadOptions, PlanOptions};
 
-/// The inputs of a configuration.
+// clap would show a doc comment on a group of flags as the description of each command that has them.
+
+// The inputs of a configuration.
 #[derive(Args)]
 pub struct InputFlags {
     #[command(flatten)]
@@ -36,7 +38,7 @@ pub struct StateFlag {
     pub state: Option<PathBuf>,
 }
 
-/// All that decides a plan.
+// All that decides a plan.
 #[derive(Args)]
 pub struct PlanFlags {
     #[command(flatten)]
@@ -67,7 +69,7 @@ pub struct PlanFlags {
     _ignored: IgnoredFlags,
 }
 
-/// Terraform's flags that mean nothing offline.
+// Terraform's flags that mean nothing offline.
 #[derive(Args)]
 pub struct IgnoredFlags {
     #[arg(long, hide = true)]

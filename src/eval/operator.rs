@@ -37,7 +37,8 @@ impl Evaluator<'_> {
 
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Expr, span: &Span) -> Value {
         let ty = if operator == UnaryOperator::Not { Type::Bool } else { Type::Number };
-        let Some(value) = self.checked(operand).and_then(|value| self.operand(&value, &ty, operand)) else {
+        let (before, value) = (self.diagnostics.len(), self.value(operand));
+        let Some(value) = self.operand(&value, &ty, operand).filter(|_| !self.failed_since(before)) else {
             return Value::unknown(ty);
         };
         let result = match (value.as_bool(), value.as_number()) {

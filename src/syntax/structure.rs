@@ -29,7 +29,7 @@ impl Parser<'_> {
                 Quote => self.fail_here("Invalid argument name", "The name of an argument is written without quotes."),
                 _ => self.fail_here(NOT_AN_ITEM, "A line here starts with the name of an argument or of a block."),
             };
-            if item.is_err() {
+            if item.is_err() && !self.has_given_up() {
                 self.skip_item(token.start, in_block);
             }
         }
@@ -37,7 +37,7 @@ impl Parser<'_> {
     }
 
     fn refuse_repeats(&mut self, body: &mut Body) {
-        if body.arguments.len() < 2 {
+        if body.arguments.len() < 2 || self.has_given_up() {
             return;
         }
         let mut seen: FxHashMap<_, Span> =

@@ -70,7 +70,7 @@ fn hex(bytes: &[u8]) -> String {
 }
 
 fn hash_file<D: Digest>(call: &Call) -> Outcome<Vec<u8>> {
-    Ok(D::digest(read(call).map_err(CallError::Failed)?).to_vec())
+    Ok(D::digest(read(call, CallError::Failed)?).to_vec())
 }
 
 /// Sixteen random bytes, which only an apply may draw.

@@ -24,10 +24,8 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .examples(&[(r#"dirname("modules/vpc/main.tf")"#, r#""modules/vpc""#)]),
     Function::new("file", PATH, STRING, |call| Ok(read_text(call)?.into()))
         .about("The text of a UTF-8 file. It must exist before the run starts."),
-    Function::new("filebase64", PATH, STRING, |call| {
-        Ok(to_base64(&read(call).or_else(|problem| bad_argument(0, problem))?))
-    })
-    .about("The bytes of a file, in Base64."),
+    Function::new("filebase64", PATH, STRING, |call| Ok(to_base64(&read(call, bad_path)?)))
+        .about("The bytes of a file, in Base64."),
     Function::new("fileexists", PATH, BOOL, fileexists)
         .about("Whether a file is at a path. A directory there is an error.")
         .examples(&[(r#"fileexists("no/such/file")"#, "false")]),
@@ -79,19 +77,28 @@ fn expand_home(call: &Call) -> Result<String, String> {
     Ok(clean(&format!("{}/{rest}", home.to_string_lossy())))
 }
 
-/// The bytes of the file that the first argument names.
-pub(crate) fn read(call: &Call) -> Result<Vec<u8>, String> {
-    call.context.read_file(Path::new(&clean(&expand_home(call)?))).map_err(|error| {
+/// The bytes of the file that the first argument names. Functions differ in what they `blame` if there are none.
+pub(crate) fn read(call: &Call, blame: fn(String) -> CallError) -> Outcome<Vec<u8>> {
+    call.context.read_file(Path::new(&clean(&expand_home(call).map_err(blame)?))).map_err(|error| {
         let path = call.show(call.text(0));
         match error.kind() {
-            ErrorKind::NotFound => format!("there is no file at {path}; files are read before anything is created"),
-            kind => format!("cannot read {path}: {kind}"),
+            ErrorKind::NotFound => {
+                blame(format!("there is no file at {path}; files are read before anything is created"))
+            }
+            ErrorKind::FileTooLarge | ErrorKind::OutOfMemory => {
+                CallError::Unsupported(format!("{path} is too large: {error}"))
+            }
+            kind => blame(format!("cannot read {path}: {kind}")),
         }
     })
 }
 
+fn bad_path(problem: String) -> CallError {
+    CallError::argument(0, problem)
+}
+
 fn read_text(call: &Call) -> Outcome<String> {
-    let bytes = read(call).or_else(|problem| bad_argument(0, problem))?;
+    let bytes = read(call, bad_path)?;
     String::from_utf8(bytes)
         .or_else(|_| fail(format!("{} is not UTF-8 text; filebase64 reads any file", call.show(call.text(0)))))
 }

@@ -13,7 +13,7 @@ use crate::timestamp::Timestamp;
 use crate::{Call, CallError, limits};
 
 /// Each costs one more reading of the text.
-const MOST_SHALLOW_LINES: usize = 500;
+const MOST_REPAIRS: usize = 500;
 
 pub(crate) fn yamldecode(call: &Call) -> Outcome {
     let text = call.text(0).strip_prefix('\u{feff}').unwrap_or(call.text(0));
@@ -22,20 +22,38 @@ pub(crate) fn yamldecode(call: &Call) -> Outcome {
     }
     let deepest = text.lines().map(|line| margin(line, " -?:")).max().unwrap_or(0);
     let mut text = Cow::from(text);
-    for _ in 0..MOST_SHALLOW_LINES {
+    for _ in 0..MOST_REPAIRS {
         limits::check_text(text.len())?;
         let parser = Parser::new_from_str(&text);
-        let mut reader = Reader { call, text: &text, parser, anchors: HashMap::new(), line: 1, shallow_from: None };
+        let mut reader = Reader { call, text: &text, parser, anchors: HashMap::new(), line: 1, repair: None };
         let result = reader.document();
-        let shallow_from = reader.shallow_from;
+        let repair = reader.repair;
         drop(reader);
-        match shallow_from {
-            Some(line) => text = indent_shallow_line(&text, line, deepest + 2).into(),
+        text = match repair {
+            Some(Repair::IndentFrom(line)) => indent_shallow_line(&text, line, deepest + 2).into(),
+            Some(Repair::QuoteDash { line, column }) => quote_dash(&text, line, column).into(),
             None => return result,
-        }
+        };
     }
-    let limit = format!("simulate reads at most {MOST_SHALLOW_LINES} unindented lines inside YAML brackets or quotes");
+    let limit = format!("simulate reads at most {MOST_REPAIRS} unindented lines or lone dashes inside YAML brackets");
     Err(CallError::Unsupported(limit))
+}
+
+/// What Terraform reads and YAML 1.2 does not, to be respelled before the next reading.
+#[derive(Clone, Copy)]
+enum Repair {
+    /// Too little indentation, on this line or a later one.
+    IndentFrom(usize),
+    /// A lone dash inside brackets.
+    QuoteDash { line: usize, column: usize },
+}
+
+fn quote_dash(text: &str, line: usize, column: usize) -> String {
+    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    match text[start..].char_indices().nth(column) {
+        Some((at, '-')) => format!("{}'-'{}", &text[..start + at], &text[start + at + 1..]),
+        _ => text.into(),
+    }
 }
 
 /// How many of `marks` start the line.
@@ -60,8 +78,7 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Value>,
     line: usize,
-    /// Set if the parser stopped for too little indentation, on this line or a later one.
-    shallow_from: Option<usize>,
+    repair: Option<Repair>,
 }
 
 /// The name of a standard tag, such as `str`; empty for no tag.
@@ -79,9 +96,13 @@ impl<'a> Reader<'a> {
     fn next(&mut self) -> Outcome<Event<'a>> {
         let Some(result) = self.parser.next_event() else { return Ok(Event::StreamEnd) };
         let (event, span) = result.map_err(|error| {
-            self.shallow_from = match error.info() {
-                "invalid indentation" | "invalid indentation in flow construct" => Some(error.marker().line()),
-                "invalid indentation in quoted scalar" => Some(error.marker().line() + 1),
+            let (line, column) = (error.marker().line(), error.marker().col());
+            self.repair = match error.info() {
+                "invalid indentation" | "invalid indentation in flow construct" => Some(Repair::IndentFrom(line)),
+                "invalid indentation in quoted scalar" => Some(Repair::IndentFrom(line + 1)),
+                info if info.starts_with("plain scalar cannot start with '-'") => {
+                    Some(Repair::QuoteDash { line, column })
+                }
                 _ => None,
             };
             match error.info().contains("recursion limit") {

@@ -49,6 +49,7 @@ fn files_that_are_not_text() {
 fn nesting_past_the_limit() {
     let deep = format!("locals {{\n  a = {}1{}\n}}\n", "[".repeat(200_000), "]".repeat(200_000));
     refused(&deep, &["main.tf line 2"]);
+    refused(&"a {\n".repeat(200_000), &["main.tf line 201", "more than 200 deep"]);
 }
 
 #[test]
@@ -108,4 +109,11 @@ fn a_type_that_keeps_doubling_is_refused() {
     let link = |n: usize| format!("  a{} = true ? null : [local.a{n}, local.a{n}]\n", n + 1);
     let main = format!("locals {{\n  a0 = 1\n{}}}\n", (0..60).map(link).collect::<String>());
     Folder::with(&[("main.tf", &main)]).run("plan").fails(&["This type has over 1000000 parts"]);
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_even_in_try() {
+    let folder = Folder::with(&[("main.tf", "locals {\n  a = try(filemd5(\"huge\"), \"\")\n}\n")]);
+    std::fs::File::create(folder.path("huge")).unwrap().set_len(3 << 30).unwrap();
+    folder.run("plan").fails(&["main.tf line 2", "at most 2 GB"]);
 }

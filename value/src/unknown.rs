@@ -81,6 +81,8 @@ impl Unknown {
         match &value.kind {
             _ if self.ty == Type::Dynamic => false,
             Kind::String(text) => self.prefix.as_ref().is_some_and(|prefix| !text.starts_with(&**prefix)),
+            // To Terraform, a number that is not null is finite.
+            Kind::Number(n) if n.is_infinite() && self.not_null => true,
             Kind::Number(n) => {
                 self.lower.as_ref().is_some_and(|b| if b.inclusive { *n < b.number } else { *n <= b.number })
                     || self.upper.as_ref().is_some_and(|b| if b.inclusive { *n > b.number } else { *n >= b.number })

@@ -27,7 +27,7 @@ impl Selection {
 
     /// Whether an object whose block is gone is named, or is in a module that something included waits for as a whole.
     pub fn has_undeclared(&self, graph: &Graph, address: &InstanceAddress) -> bool {
-        self.names(address) || graph.end_of_module(address).is_some_and(|end| self.has_node(end))
+        self.names(address) || graph.call_around(address, Item::CallEnd).is_some_and(|end| self.has_node(end))
     }
 
     /// Whether there are no targets, or one of them covers `address`.
@@ -45,10 +45,10 @@ impl Graph {
         )
     }
 
-    /// The node that stands for the whole of the module that an object is in, if that is still called.
-    fn end_of_module(&self, address: &InstanceAddress) -> Option<NodeId> {
+    /// The first or the last node of the call of the module that an object is in, if that is still called.
+    fn call_around(&self, address: &InstanceAddress, item: fn(usize) -> Item) -> Option<NodeId> {
         let (caller, call) = self.config.modules[self.config.descend(0, address.module.calls())?].parent?;
-        Some(self.id(caller, Item::CallEnd(call)))
+        Some(self.id(caller, item(call)))
     }
 
     /// `start` and all that it depends on, going past only the nodes that `passes` accepts.
@@ -103,20 +103,22 @@ impl Graph {
             })
         };
         let named: FxHashSet<NodeId> = (0..self.node_count()).filter(is_named).collect();
-        let mut included = self.upstream(named.iter().copied(), |_| true);
-        // An output is kept if it rests on resources, and all of them are included.
+        let is_targeted = |address: &InstanceAddress| targets.iter().any(|target| target.contains(address));
+        let undeclared: Vec<_> = stored.filter(|address| self.find_resource(&(*address).into()).is_none()).collect();
+        let calls =
+            undeclared.iter().filter(|gone| is_targeted(gone)).flat_map(|gone| self.call_around(gone, Item::Call));
+        let mut included = self.upstream(named.iter().copied().chain(calls), |_| true);
+        let with_verdict = |gone: &&InstanceAddress| {
+            self.call_around(gone, Item::CallEnd).map(|end| (end, included.contains(&end) || is_targeted(gone)))
+        };
+        let ends: FxHashSet<(NodeId, bool)> = undeclared.iter().filter_map(with_verdict).collect();
+        // An output is kept if it rests on objects, and all of them are included.
         let outputs = (0..self.node_count())
             .filter(|id| matches!(self.node(*id).item, Item::Output(_)) && self.node(*id).module == 0);
-        let undeclared = stored.filter(|address| self.find_resource(&(*address).into()).is_none());
-        let is_included =
-            |address, end| included.contains(&end) || targets.iter().any(|target| target.contains(address));
-        let undeclared: FxHashSet<(NodeId, bool)> = undeclared
-            .filter_map(|address| self.end_of_module(address).map(|end| (end, is_included(address, end))))
-            .collect();
         let is_covered = |output: &NodeId| {
             let reached = self.upstream([*output], |id| self.resource(id).is_none());
             let declared = reached.iter().filter(|id| self.resource(**id).is_some()).map(|id| included.contains(id));
-            let gone = undeclared.iter().filter(|(end, _)| reached.contains(end)).map(|(_, is_included)| *is_included);
+            let gone = ends.iter().filter(|(end, _)| reached.contains(end)).map(|(_, is_included)| *is_included);
             declared.chain(gone).reduce(|all, one| all && one) == Some(true)
         };
         let covered: Vec<NodeId> = outputs.filter(is_covered).collect();

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 use crate::folder::{Folder, Run};
+use crate::pty::Screen;
 
 /// It clears the screen, in two ways, and turns the text round.
 const STEERING: &str = r"\u001b[2J\u009b2J\u202e\u0007";
@@ -134,6 +135,19 @@ fn of_a_sound_module() {
         "destroy -auto-approve",
     ];
     assert_none(&faults(&folder, &[&PLANS[..], &others].concat()));
+}
+
+#[test]
+fn at_a_prompt() {
+    let folder = folder("");
+    let (mut screen, _) = Screen::open(folder.command("console -plan"));
+    for entry in ["local.both", "copy = local.pieces", "copy[0]", "tonumber(var.secret)", "upper(local.derived)"] {
+        screen.enter(entry);
+        screen.enter(":explain");
+    }
+    screen.enter(":bindings\nlocal.both.pla\t\t");
+    assert!(screen.raw.contains("(sensitive value)") && screen.raw.contains("Invalid function argument"));
+    assert!(!screen.raw.to_lowercase().contains("planted"), "{}", screen.raw);
 }
 
 #[test]

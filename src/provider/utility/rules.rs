@@ -11,7 +11,7 @@ pub fn habits(type_name: &str) -> &'static [Habit] {
         "random_string" | "random_password" => &[InPlace("keepers"), Adjust(keepers), Adjust(digits)],
         "time_static" => &[Adjust(given_time)],
         "time_offset" => &[Adjust(moved_offset)],
-        "time_rotating" => &[Adjust(moved_rotation)],
+        "time_rotating" => &[Adjust(unknown_start), Adjust(moved_rotation)],
         _ if type_name.starts_with("random_") => &[InPlace("keepers"), Adjust(keepers)],
         _ => &[],
     }
@@ -75,6 +75,14 @@ fn moved_offset(draft: &mut Draft) {
     draft.set("base_rfc3339", start.to_string());
     draft.set("rfc3339", moment.to_string());
     draft.set("id", start.to_string());
+}
+
+/// The provider takes a start that is not known yet to be the one that it has.
+fn unknown_start(draft: &mut Draft) {
+    let others_change = draft.changed_members().any(|name| name != "rfc3339" && !draft.config.field(name).is_null());
+    if !draft.is_create() && !draft.config.field("rfc3339").is_known() && !others_change {
+        draft.prior.entries().iter().for_each(|(name, _)| draft.keep(name));
+    }
 }
 
 fn moved_rotation(draft: &mut Draft) {

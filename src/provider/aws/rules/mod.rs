@@ -30,7 +30,9 @@ pub use common::{plan_region, plan_tags};
 use crate::provider::Problem;
 use crate::provider::packed::Habit;
 
-const SERVICES: [fn(&str) -> &'static [Habit]; 17] = [
+type Service = fn(&str) -> &'static [Habit];
+
+const SERVICES: [Service; 17] = [
     acm::habits,
     autoscaling::habits,
     cloudwatch::habits,
@@ -52,9 +54,9 @@ const SERVICES: [fn(&str) -> &'static [Habit]; 17] = [
 
 pub fn habits(type_name: &str, major_version: u64) -> Vec<Habit> {
     let name = short_name(type_name);
-    let dated = if major_version < 6 { ec2::habits_before_6(name) } else { vpc::habits_since_6(name) };
-    let current = SERVICES.iter().flat_map(|service| service(name));
-    dated.iter().chain(current).chain(common::HABITS).copied().collect()
+    let dated: &[Service] =
+        if major_version < 6 { &[ec2::habits_before_6] } else { &[s3::habits_since_6, vpc::habits_since_6] };
+    dated.iter().chain(&SERVICES).flat_map(|service| service(name)).chain(common::HABITS).copied().collect()
 }
 
 pub fn validate(type_name: &str, config: &Value) -> Vec<Problem> {

@@ -16,6 +16,14 @@ pub fn habits(name: &str) -> &'static [Habit] {
     }
 }
 
+pub fn habits_since_6(name: &str) -> &'static [Habit] {
+    const OWNER: &str = "expected_bucket_owner";
+    match name {
+        "s3_bucket_versioning" => &[InPlace(OWNER), Adjust(|draft| draft.replace_if(OWNER, draft.prior.has(OWNER)))],
+        _ => &[],
+    }
+}
+
 fn versioning(draft: &mut Draft) {
     let status = "versioning_configuration.status";
     let old = draft.prior.text(status);

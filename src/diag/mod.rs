@@ -136,6 +136,10 @@ pub fn did_you_mean<S: AsRef<str>>(given: &str, names: impl IntoIterator<Item = 
     let furthest = (given.len() / 3).clamp(1, 3);
     // Many mistakes among many names would otherwise cost their product.
     const MOST_COMPARED: usize = 2000;
+    const LONGEST_NAME: usize = 256;
+    if given.len() > LONGEST_NAME {
+        return String::new();
+    }
     let close =
         names.into_iter().take(MOST_COMPARED).filter(|name| name.as_ref().len().abs_diff(given.len()) <= furthest);
     let scored = close.map(|name| (strsim::osa_distance(given, name.as_ref()), name.as_ref().to_string()));

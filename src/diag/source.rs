@@ -8,12 +8,17 @@ use crate::host::Host;
 /// Larger source files are refused, so that offsets fit in 32 bits with room to spare.
 const LARGEST_SOURCE: usize = 64 << 20;
 
+/// A generated file may be one long line, in which columns are counted from the nearest stretch of this many bytes.
+const STRETCH: usize = 512;
+
 /// A named text: a file, a flag's value or a line of the console.
 #[derive(Debug)]
 pub struct Source {
     name: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// The number of characters before each stretch.
+    characters: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -22,7 +27,7 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Arc::new(Source { name: name.into(), text, line_starts: OnceLock::new() })
+        Arc::new(Source { name: name.into(), text, line_starts: OnceLock::new(), characters: OnceLock::new() })
     }
 
     pub fn read(host: &dyn Host, path: &Path) -> Result<Arc<Source>, Diagnostic> {
@@ -53,10 +58,25 @@ impl Source {
             .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
     }
 
+    fn line_start(&self, line: usize) -> usize {
+        self.line_starts().get(line.wrapping_sub(1)).copied().unwrap_or(self.text.len())
+    }
+
     fn position(&self, byte: usize) -> Position {
         let line = self.line_starts().partition_point(|start| *start <= byte);
-        let before = self.text.get(self.line_starts()[line - 1]..byte).unwrap_or_default();
-        Position { line, column: before.chars().count() + 1, byte }
+        let start = self.line_start(line);
+        let column = match self.text.get(start..byte).unwrap_or_default() {
+            before if before.len() <= STRETCH => before.chars().count(),
+            _ => self.characters_before(byte) - self.characters_before(start),
+        };
+        Position { line, column: column + 1, byte }
+    }
+
+    fn characters_before(&self, byte: usize) -> usize {
+        let count = |from: usize, to: usize| (from..to).filter(|at| self.text.is_char_boundary(*at)).count();
+        let running = |total: &mut usize, from| Some(std::mem::replace(total, *total + count(from, from + STRETCH)));
+        let totals = self.characters.get_or_init(|| (0..=self.text.len()).step_by(STRETCH).scan(0, running).collect());
+        totals[byte / STRETCH] + count(byte - byte % STRETCH, byte)
     }
 }
 
@@ -129,8 +149,17 @@ impl Span {
 
     /// A line of the file, counted from 1, without its line ending.
     pub(crate) fn line_text(&self, line: usize) -> &str {
-        let start = self.source.line_starts().get(line.wrapping_sub(1)).copied().unwrap_or(self.source.text.len());
-        self.source.text[start..].lines().next().unwrap_or_default()
+        let start = self.source.line_start(line);
+        let whole = &self.source.text[start..self.source.line_start(line + 1).max(start)];
+        whole.strip_suffix("\r\n").or(whole.strip_suffix('\n')).unwrap_or(whole)
+    }
+
+    /// The parts of a line before, within and after the span.
+    pub(crate) fn split_line(&self, line: usize) -> [&str; 3] {
+        let (start, line) = (self.source.line_start(line), self.line_text(line));
+        let offset = |byte: u32| line.floor_char_boundary((byte as usize).saturating_sub(start));
+        let (from, to) = (offset(self.start), offset(self.end.max(self.start)));
+        [&line[..from], &line[from..to], &line[to..]]
     }
 }
 

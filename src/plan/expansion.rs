@@ -47,7 +47,14 @@ pub fn gather<'a>(repeat: &Repeat, instances: impl Iterator<Item = (&'a Repetiti
 }
 
 impl Walk {
-    pub(super) fn expand(&self, node: NodeId, scope: ScopeId, repeat: &Repeat) -> Visited<Expansion> {
+    /// A resource's instances in each of `scopes`. They are all counted first, so that too many are refused at once.
+    pub(super) fn expand_everywhere(&self, node: NodeId, scopes: &[ScopeId]) -> Visited<Vec<Visited<Expansion>>> {
+        let Some(resource) = self.graph().resource(node) else { return Ok(Vec::new()) };
+        let expansions = scopes.iter().map(|scope| self.expand(node, *scope, &resource.repeat)).collect();
+        if self.resource_count.get() > MOST_INSTANCES { Err(Failed) } else { Ok(expansions) }
+    }
+
+    fn expand(&self, node: NodeId, scope: ScopeId, repeat: &Repeat) -> Visited<Expansion> {
         let is_call = matches!(self.graph().node(node).item, Item::Call(_));
         let (count, kind) = if is_call { (&self.module_count, "module") } else { (&self.resource_count, "resource") };
         if count.get() > MOST_INSTANCES {

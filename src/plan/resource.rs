@@ -97,10 +97,10 @@ impl Walk {
         self.report_all(problems.into_iter().map(locate))
     }
 
-    pub(super) fn resource(&self, node: NodeId, scope: ScopeId) -> Visited<Slot> {
+    pub(super) fn resource(&self, node: NodeId, scope: ScopeId, expansion: Expansion) -> Visited<Slot> {
         let graph = self.graph();
         let (resource, binding) = graph.resource(node).zip(graph.node(node).binding.as_deref()).ok_or(Failed)?;
-        let repetitions = match self.expand(node, scope, &resource.repeat)? {
+        let repetitions = match expansion {
             Expansion::Known(repetitions) => repetitions,
             Expansion::Unjudged(value) => return Ok(Slot::Resource { value, instances: None }),
         };

@@ -180,18 +180,18 @@ impl Walk {
         if program.graph.check_kind(id).is_some() {
             self.findings.get_mut().checks.entry(id).or_default();
         }
-        let mut outcome = Ok(());
-        for position in 0..self.scopes_by_module[node.module].len() {
-            let scope = self.scopes_by_module[node.module][position];
-            if self.skip_overridden(scope, node.item) {
-                continue;
-            }
+        let mut scopes = self.scopes_by_module[node.module].clone();
+        scopes.retain(|scope| !self.skip_overridden(*scope, node.item));
+        let (mut expansions, mut outcome) = (self.expand_everywhere(id, &scopes)?.into_iter(), Ok(()));
+        for scope in scopes {
             let slot = match node.item {
                 Item::Variable(i) => self.variable(id, scope, i).map(Slot::Value),
                 Item::Local(i) => {
                     self.evaluate(self.site(scope), &self.module_of(scope).locals[i].value).map(Slot::Value)
                 }
-                Item::Resource(_) => self.resource(id, scope),
+                Item::Resource(_) => {
+                    expansions.next().ok_or(Failed)?.and_then(|expansion| self.resource(id, scope, expansion))
+                }
                 Item::Call(i) => self.expand_call(id, scope, i),
                 Item::CallEnd(i) => Ok(Slot::Value(self.module_value(scope, i))),
                 Item::Output(i) => self.output(id, scope, i).map(Slot::Value),

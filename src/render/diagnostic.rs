@@ -76,12 +76,8 @@ fn span_lines(span: &Span) -> Range<usize> {
 
 /// The parts of a line before, within and after the span, cut if the line is very long.
 pub fn split_line(span: &Span, number: usize) -> (String, String, String) {
-    let (line, start, end) = (span.line_text(number), span.start(), span.end());
-    let offset = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(at, _)| at);
-    let from = if number == start.line { offset(start.column) } else { 0 };
-    let to = if number == end.line { offset(end.column).max(from) } else { line.len() };
-    let (before, within, after) = (&line[..from], &line[from..to], &line[to..]);
-    if line.chars().nth(LONGEST_LINE).is_none() {
+    let [before, within, after] = span.split_line(number);
+    if before.chars().chain(within.chars()).chain(after.chars()).take(LONGEST_LINE + 1).count() <= LONGEST_LINE {
         return (before.into(), within.into(), after.into());
     }
     let head = |text: &str, most: usize| match text.char_indices().nth(most) {

@@ -61,7 +61,7 @@ fn counted_modules(count: usize, inside: &str) -> Files {
 }
 
 fn counted(count: usize) -> String {
-    format!("resource \"terraform_data\" \"a\" {{ count = {count} }}\n")
+    format!("resource \"aws_vpc\" \"a\" {{ count = {count} }}\n")
 }
 
 fn aliases() -> String {

@@ -117,3 +117,21 @@ fn a_file_past_the_limit_is_refused_even_in_try() {
     std::fs::File::create(folder.path("huge")).unwrap().set_len(3 << 30).unwrap();
     folder.run("plan").fails(&["main.tf line 2", "at most 2 GB"]);
 }
+
+#[test]
+fn a_column_far_into_a_line() {
+    let main = format!("\nlocals {{ a = [\"{}\", local.absent] }}\r\n", "é".repeat(1000));
+    let folder = Folder::with(&[("main.tf", &main)]);
+    folder.run("plan").fails(&["main.tf line 2", "éé\", local.absent] }"]);
+    let report: serde_json::Value = serde_json::from_str(&folder.run("validate -json").stdout).unwrap();
+    assert_eq!(report["diagnostics"][0]["range"]["start"]["column"], 1019);
+}
+
+#[test]
+fn too_many_instances_are_refused_before_any_is_planned() {
+    let inner = "resource \"terraform_data\" \"a\" {\n  count = 100000\n  input = [][count.index]\n}\n";
+    let folder =
+        Folder::with(&[("main.tf", "module \"m\" {\n  source = \"./m\"\n  count = 3\n}\n"), ("m/main.tf", inner)]);
+    let run = folder.run("plan").exits(1);
+    assert!(run.stderr.contains("over 250000 resource") && !run.stderr.contains("Invalid index"), "{run:?}");
+}

@@ -32,6 +32,10 @@ pub(crate) fn unify_with<'a>(types: impl Iterator<Item = &'a Type>, fallible: bo
     } else if objects > 0 && tuples > 0 {
         return None;
     }
+    // Ranking takes the square of their number, and no ranking lets a primitive become anything else.
+    if (1..typed).contains(&count(Type::is_primitive)) {
+        return (typed < types.len()).then_some(Type::Dynamic);
+    }
     by_preference(&types).into_iter().find_map(|candidate| accept(&types, candidate.clone(), fallible))
 }
 

@@ -39,6 +39,45 @@ pub const APPLY: &str = "Examples:
   simulate apply -auto-approve   # nothing real is created; the next plan starts from here
   simulate apply saved.plan";
 
+pub const CONSOLE: &str = "Examples:
+  simulate console -plan   # resources have their planned values
+  simulate console -var-file=prod.tfvars";
+
+pub const EXPLAIN: &str = "Examples:
+  simulate explain local.subnets
+  simulate explain main.tf:12
+  simulate explain -let 'ids = [unknown(string)]' 'length(toset(ids))'";
+
+pub const DOC: &str = "Examples:
+  simulate doc              # list the functions
+  simulate doc cidrsubnet";
+
+pub const TUTOR: &str = "Examples:
+  simulate tutor -list
+  simulate tutor sets -quiz";
+
+pub const DESTROY: &str = "Examples:
+  simulate destroy -auto-approve   # only mock state changes";
+
+pub const OUTPUT: &str = "Examples:
+  simulate output
+  simulate output -raw vpc_id";
+
+pub const STATE: &str = "Examples:
+  simulate state list
+  simulate state mv 'aws_subnet.a[0]' aws_subnet.public   # rehearse a move";
+
+pub const WORKSPACE: &str = "Examples:
+  simulate workspace select -or-create prod";
+
+pub const INIT: &str = "Examples:
+  simulate get
+  simulate get -update   # look branches and version ranges up again";
+
+pub const PROVIDER: &str = "Examples:
+  simulate provider list
+  simulate provider learn ./terraform-provider-dns";
+
 pub const COMPLETIONS: &str = "Examples:
   simulate completions bash   # in ~/.bashrc: source <(simulate completions bash)
   simulate completions zsh    # save it as _simulate, in a folder of $fpath

@@ -76,12 +76,16 @@ enum Command {
     #[command(after_help = examples::SHOW)]
     Show(show::Arguments),
     /// Evaluate expressions, at a prompt or one to a line of standard input
+    #[command(after_help = examples::CONSOLE)]
     Console(console::Arguments),
     /// Show each step of an expression's evaluation
+    #[command(after_help = examples::EXPLAIN)]
     Explain(explain::Arguments),
     /// Describe a function, or list them all
+    #[command(after_help = examples::DOC)]
     Doc(doc::Arguments),
     /// Learn the language in short lessons, with exercises and quizzes
+    #[command(after_help = examples::TUTOR)]
     Tutor(tutor::Arguments),
     /// Run the .tftest.hcl and .simtest.hcl files
     #[command(after_help = examples::TEST)]
@@ -90,20 +94,22 @@ enum Command {
     #[command(after_help = examples::APPLY)]
     Apply(apply::Arguments),
     /// Destroy what is in mock state
+    #[command(after_help = examples::DESTROY)]
     Destroy(apply::DestroyArguments),
     /// Show the root module's outputs
+    #[command(after_help = examples::OUTPUT)]
     Output(output::Arguments),
     /// Look at the state, or edit mock state
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::STATE)]
     State(state::Command),
     /// List the workspaces, or choose one for simulate alone
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::WORKSPACE)]
     Workspace(workspace::Command),
     /// Download remote modules into a shared cache
-    #[command(visible_alias = "get")]
+    #[command(visible_alias = "get", after_help = examples::INIT)]
     Init(init::Arguments),
     /// Learn a provider from its binary, or list the providers that simulate knows
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::PROVIDER)]
     Provider(provider::Command),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = examples::COMPLETIONS)]

@@ -64,7 +64,7 @@ impl Walk {
         subject: Subject,
         conditions: &[Condition],
     ) -> Visited {
-        if conditions.is_empty() || self.purpose == Purpose::Inspect {
+        if conditions.is_empty() || (self.purpose == Purpose::Inspect && !matches!(subject, Subject::Variable(_))) {
             return Ok(());
         }
         let (checked, failures): (Vec<_>, Vec<_>) =

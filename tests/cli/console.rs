@@ -121,3 +121,13 @@ fn history_is_written_only_where_it_is_asked_for() {
     shows(&Screen::open(folder.command("console -history=notes.txt")).1, &["this is not a history file"]);
     assert_eq!(folder.read("notes.txt"), "mine\n");
 }
+
+#[test]
+fn a_failed_validation_is_shown_without_a_plan() {
+    let main =
+        "variable \"a\" {\n  validation {\n    condition = var.a != \"\"\n    error_message = \"Empty.\"\n  }\n}\n";
+    let folder = Folder::with(&[("main.tf", main)]);
+    let failed = Run::of(&mut folder.command("console -var a="), "length(var.a)\n");
+    assert!(failed.stderr.contains("Empty.") && failed.stdout == "0\n", "{failed:?}");
+    assert_eq!(Run::of(&mut folder.command("console"), "1\n").stderr, "");
+}

@@ -1,0 +1,5 @@
+resource "terraform_data" "y" {
+}
+
+resource "terraform_data" "z" {
+}

@@ -1,0 +1,6 @@
+resource "terraform_data" "old" {
+}
+
+resource "terraform_data" "counted" {
+
+}

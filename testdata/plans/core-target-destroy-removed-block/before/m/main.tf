@@ -1,0 +1,5 @@
+resource "terraform_data" "gone" {
+}
+
+resource "terraform_data" "k" {
+}

@@ -1,0 +1,7 @@
+resource "terraform_data" "k" {
+  count = 1
+}
+
+output "v" {
+  value = 1
+}

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, OnceCell};
 use std::fmt;
-use std::rc::Rc;
 
 use serde::Serialize;
 use simulate_value::{Str, Value};
@@ -15,6 +14,7 @@ use crate::diag::{Source, Span, has_errors};
 use crate::graph::{Item, NodeId};
 use crate::origin::{Cause, Wait};
 use crate::plan::{self, Plan, UnknownExpansion, Walk};
+use crate::state::State;
 use crate::syntax::{Expr, ExprKind, parse_expression};
 use crate::words::shell_word;
 
@@ -80,7 +80,7 @@ struct Rounds {
     targets: Vec<Vec<String>>,
     is_complete: bool,
     /// After the first round, when the attributes that were unknown have values.
-    first_apply: Option<Rc<Walk>>,
+    first_state: Option<State>,
 }
 
 pub struct Fixer<'a> {
@@ -141,14 +141,16 @@ impl<'a> Fixer<'a> {
         let (mut edits, mut names) = (Vec::new(), Vec::new());
         for trail in trails {
             let hop = trail.hops.last()?;
-            let ((address, path), applied) = hop.resource.as_ref().zip(self.rounds().first_apply.as_ref())?;
-            let (before, after) = (self.plan.walk.change_of(address)?.after, applied.object_of(address)?);
+            let ((address, path), applied) = hop.resource.as_ref().zip(self.rounds().first_state.as_ref())?;
+            let before = self.plan.walk.change_of(address)?;
+            let after =
+                self.trial.program.decode_stored(address, &before.provider, applied.current(address)?).ok()?.value;
             let is_twin = |(name, value): &&(Str, Value)| {
                 !value.is_null()
                     && value.is_wholly_known()
                     && after.get(name).map(Value::unmarked) == after.at(path).map(Value::unmarked)
             };
-            let (twin, _) = before.entries().iter().find(is_twin)?;
+            let (twin, _) = before.after.entries().iter().find(is_twin)?;
             let steps = &hop.reference.reference()?.steps;
             let step = attribute_step(steps.get(1 + usize::from(address.resource.mode != Mode::Managed)..)?)?;
             let (whole, start) = (&hop.reference.span, step.span.start().byte - hop.reference.span.start().byte);
@@ -216,17 +218,20 @@ impl<'a> Fixer<'a> {
         Some(Fix { kind: "target", description, edits: Vec::new(), commands })
     }
 
+    /// Only the state is kept, since a walk is as large again.
+    fn apply(&self, prior: &State, targets: &[String]) -> Option<State> {
+        let applied = plan::apply(self.trial.program, &self.trial.plan_again(prior, targets));
+        (!has_errors(&applied.diagnostics)).then_some(applied.state)
+    }
+
     fn rounds(&self) -> &Rounds {
         self.rounds.get_or_init(|| {
-            let mut rounds = Rounds { targets: Vec::new(), is_complete: false, first_apply: None };
+            let mut rounds = Rounds { targets: Vec::new(), is_complete: false, first_state: None };
             let (mut state, mut targets) = (self.trial.prior.clone(), self.plan.targets_to_unblock());
             while !targets.is_empty() && rounds.targets.len() < MOST_ROUNDS && rounds.targets.last() != Some(&targets) {
-                let applied = plan::apply(self.trial.program, &self.trial.plan_again(&state, &targets));
-                if has_errors(&applied.diagnostics) {
-                    break;
-                }
-                rounds.first_apply.get_or_insert(applied.walk);
-                state = applied.state;
+                let Some(applied) = self.apply(&state, &targets) else { break };
+                state = applied;
+                rounds.first_state.get_or_insert_with(|| state.clone());
                 let rest = self.trial.plan_again(&state, &self.trial.options.targets);
                 rounds.is_complete = !rest.has_errors();
                 rounds.targets.push(std::mem::replace(&mut targets, rest.targets_to_unblock()));

@@ -10,6 +10,7 @@ mod rules;
 pub mod stateful;
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use simulate_value::Value;
 
@@ -20,6 +21,11 @@ use super::packed::{Draft, Habit, Rules};
 use super::{Answer, ApplyRequest, ConfigureRequest, Outcome, Problem, ReadRequest};
 use crate::addr::Mode;
 use crate::schema::Block;
+
+pub fn load_tables() {
+    LazyLock::force(&mock::TABLE);
+    LazyLock::force(&foresight::table::TABLE);
+}
 
 #[derive(Clone)]
 pub struct Aws {

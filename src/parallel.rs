@@ -31,8 +31,3 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync)
     results.sort_by_key(|(position, _)| *position);
     results.into_iter().map(|(_, result)| result).collect()
 }
-
-/// Starts work that only fills caches, so nothing waits for it, and nothing is lost if no thread can be had.
-pub fn in_background(work: impl FnOnce() + Send + 'static) {
-    drop(std::thread::Builder::new().spawn(work));
-}

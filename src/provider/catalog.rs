@@ -4,21 +4,17 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::built_in::BuiltIn;
 use super::no_pack::NoPack;
 use super::pack::{self, Pack};
-use super::{OtherVersion, Provider, installed_binary, load_tables, with_pack};
+use super::{OtherVersion, Provider, installed_binary, with_pack};
 use crate::addr::ProviderSource;
 use crate::config::{Config, locked_versions};
 use crate::diag::Diagnostic;
 use crate::host::Host;
-use crate::parallel::in_background;
 use crate::version::{Constraints, Version};
-
-/// For fewer types, starting a thread costs more than it saves.
-const FEWEST_DECODED_AHEAD: usize = 3;
 
 /// What [`pack::select`] answered.
 type Selected = Result<Option<Arc<Pack>>, String>;
@@ -44,37 +40,12 @@ impl Catalog {
                 wanted.entry(module.provider_source(&reference.name)).or_default().extend(version);
             }
         }
-        let catalog = Catalog {
+        Catalog {
             host: host.clone(),
             wanted,
             locked: locked_versions(&**host, diagnostics),
             packs: RefCell::default(),
             opened: RefCell::default(),
-        };
-        catalog.decode_ahead(config);
-        catalog
-    }
-
-    /// Has another core decode the configuration's types from the last, while the graph is built from the first.
-    fn decode_ahead(&self, config: &Config) {
-        let (mut seen, mut pending) = (FxHashSet::default(), Vec::new());
-        for module in config.modules.iter().map(|placed| &placed.module) {
-            for (name, resource) in
-                module.resources.iter().filter(|(name, _)| seen.insert((name.mode, &name.type_name)))
-            {
-                let source =
-                    Some(module.provider_source(&resource.provider.name)).filter(|source| !source.is_built_in());
-                let pack = source.and_then(|source| self.select(&source).ok()?);
-                pending.extend(
-                    pack.filter(|pack| pack.has_undecoded(name.mode, &name.type_name)).map(|pack| (pack, name.clone())),
-                );
-            }
-        }
-        if pending.len() >= FEWEST_DECODED_AHEAD {
-            in_background(move || {
-                pending.iter().rev().for_each(|(pack, name)| drop(pack.get(name.mode, &name.type_name)));
-                pending.iter().for_each(|(pack, _)| load_tables(&pack.source));
-            });
         }
     }
 

@@ -48,13 +48,6 @@ fn with_pack(pack: Arc<pack::Pack>, now: i64) -> Rc<dyn Provider> {
     Rc::new(packed::Packed { pack, rules })
 }
 
-/// Reads now what a provider's mocks and rules would read on first use.
-fn load_tables(source: &ProviderSource) {
-    if &*source.name == "aws" {
-        aws::load_tables();
-    }
-}
-
 /// What kind of store a resource type is, if destroying one loses data.
 pub fn data_held_by(source: &ProviderSource, type_name: &str) -> Option<&'static str> {
     if &*source.name == "aws" { aws::stateful::data_held_by(type_name) } else { None }

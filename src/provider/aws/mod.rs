@@ -10,7 +10,6 @@ mod rules;
 pub mod stateful;
 
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use simulate_value::Value;
 
@@ -21,11 +20,6 @@ use super::packed::{Draft, Habit, Rules};
 use super::{Answer, ApplyRequest, ConfigureRequest, Outcome, Problem, ReadRequest};
 use crate::addr::Mode;
 use crate::schema::Block;
-
-pub fn load_tables() {
-    LazyLock::force(&mock::TABLE);
-    LazyLock::force(&foresight::table::TABLE);
-}
 
 #[derive(Clone)]
 pub struct Aws {

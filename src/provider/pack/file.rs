@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -35,11 +35,8 @@ pub struct Pack {
     bytes: Cow<'static, [u8]>,
     index: Range<usize>,
     records_start: usize,
-    decoded: Mutex<BTreeMap<usize, Arc<Decoded>>>,
+    decoded: Mutex<BTreeMap<usize, Arc<TypeFacts>>>,
 }
-
-/// Each has its own lock, so that two threads can decode different types.
-type Decoded = OnceLock<Option<Arc<TypeFacts>>>;
 
 fn key(mode: Mode, type_name: &str) -> String {
     let letter = match mode {
@@ -118,11 +115,6 @@ impl Pack {
         self.decode(&key(mode, type_name))
     }
 
-    /// Whether [`Pack::get`] would have to decode the type.
-    pub fn has_undecoded(&self, mode: Mode, type_name: &str) -> bool {
-        self.find(&key(mode, type_name)).is_some_and(|entry| self.decoded(entry).get().is_none())
-    }
-
     /// In alphabetical order.
     pub fn type_names(&self, mode: Mode) -> Vec<&str> {
         let prefix = key(mode, "");
@@ -159,13 +151,14 @@ impl Pack {
         None
     }
 
-    fn decoded(&self, entry: usize) -> Arc<Decoded> {
-        self.decoded.lock().unwrap_or_else(PoisonError::into_inner).entry(entry).or_default().clone()
-    }
-
     fn decode(&self, key: &str) -> Option<Arc<TypeFacts>> {
         let entry = self.find(key)?;
-        let decode = || record::decode(self.slice(entry, 1, self.records_start)?).map(Arc::new);
-        self.decoded(entry).get_or_init(decode).clone()
+        let mut decoded = self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(facts) = decoded.get(&entry) {
+            return Some(facts.clone());
+        }
+        let facts = Arc::new(record::decode(self.slice(entry, 1, self.records_start)?)?);
+        decoded.insert(entry, facts.clone());
+        Some(facts)
     }
 }

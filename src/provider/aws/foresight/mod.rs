@@ -18,7 +18,7 @@ mod regions;
 mod routing;
 mod same_vpc;
 mod security_groups;
-pub(super) mod table;
+mod table;
 #[cfg(test)]
 mod tests;
 mod vpc;

@@ -143,7 +143,15 @@ fn to_collection(value: &Value, target: &Type, declared: &Type) -> Result<Value,
     };
     let element = element_type(&value.ty(), declared, true).ok_or_else(mixed_elements)?;
     let mut members = convert_all(&mut value.members().map(|(_, member)| member), &element)?;
-    if element.has_dynamic() && !have_one_type(&members) {
+    // Terraform's quirk: a set of unknown length becomes a list without converting its elements.
+    let (is_undecided, mut has_unconverted) = (declared.has_dynamic() && matches!(element, Type::List(_)), false);
+    for (given, member) in value.elements().iter().zip(&mut members).filter(|_| is_undecided) {
+        if let (Kind::Set(_), false, Some(own)) = (&given.kind, member.is_known(), given.ty().element()) {
+            *member = member.clone().refine(|unknown| unknown.ty = Type::list(own.clone()));
+            has_unconverted = true;
+        }
+    }
+    if (element.has_dynamic() || has_unconverted) && !have_one_type(&members) {
         // Each member filled in `any` in its own way. Terraform reconciles them for some kinds of collection only.
         let fallible = match (&value.kind, target) {
             (Kind::Tuple(_), Type::List(_)) | (Kind::Object(_), _) => true,

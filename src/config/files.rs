@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::diag::{Diagnostic, Source};
 use crate::host::{DirectoryEntry, Host, clean_path};
 use crate::parallel::in_parallel;
-use crate::schema::fields::{Fields, Shape};
+use crate::schema::fields::Shape;
 use crate::syntax::{Block, Body, parse_file};
 
 /// In bytes. Below this, starting a thread costs more than it saves.
@@ -84,8 +84,7 @@ fn parse_blocks(source: &Result<Arc<Source>, Diagnostic>) -> (Vec<Block>, Vec<Di
     let mut diagnostics = Vec::from_iter(source.as_ref().err().cloned());
     let body = source.as_ref().ok().map(|source| parse_file(source, &mut diagnostics));
     // What is left of a damaged file would only draw more errors.
-    let blocks =
-        body.filter(|_| diagnostics.is_empty()).map(|body| Fields::read(&body, &FILE, &mut diagnostics).into_blocks());
+    let blocks = body.filter(|_| diagnostics.is_empty()).map(|body| FILE.blocks_of(body, &mut diagnostics));
     (blocks.unwrap_or_default(), diagnostics)
 }
 

@@ -13,6 +13,21 @@ pub struct Shape {
     pub blocks: &'static [(&'static str, usize)],
 }
 
+impl Shape {
+    fn label_count(&self, name: &str) -> Option<usize> {
+        self.blocks.iter().find(|(known, _)| *known == name).map(|(_, count)| *count)
+    }
+
+    /// Those that [`Fields::read`] would accept. If that is all of them, as in most files, none is copied.
+    pub fn blocks_of(&self, body: Body, diagnostics: &mut Vec<Diagnostic>) -> Vec<Block> {
+        let fits = |block: &Block| self.label_count(&block.name) == Some(block.labels.len());
+        match body.arguments.is_empty() && body.blocks.iter().all(fits) {
+            true => body.blocks,
+            false => Fields::read(&body, self, diagnostics).into_blocks(),
+        }
+    }
+}
+
 pub struct Fields<'d> {
     known: Body,
     pub diagnostics: &'d mut Vec<Diagnostic>,
@@ -30,7 +45,7 @@ impl<'d> Fields<'d> {
 
     /// Also returns all that `shape` does not list.
     pub fn read_part(body: &Body, shape: &Shape, diagnostics: &'d mut Vec<Diagnostic>) -> (Fields<'d>, Body) {
-        let label_count = |name: &str| shape.blocks.iter().find(|(known, _)| *known == name).map(|(_, count)| *count);
+        let label_count = |name: &str| shape.label_count(name);
         let body = body.with_json_blocks(label_count, diagnostics);
         let (mut known, mut rest) = (Body::empty(&body.start), Body::empty(&body.start));
         (known.arguments, rest.arguments) =

@@ -85,14 +85,17 @@ fn heredoc_length(text: &str) -> Option<usize> {
 }
 
 /// The first token at or after `start`, skipping space and comments.
+#[inline(always)]
 pub fn next_token(text: &str, mut start: usize, skip_newlines: bool) -> Token {
     use BinaryOperator as Op;
     use TokenKind::*;
     loop {
+        while matches!(text.as_bytes().get(start), Some(b' ' | b'\t')) {
+            start += 1;
+        }
         let rest = &text[start..];
         let (kind, length) = match rest.as_bytes() {
             [] => (Some(End), 0),
-            [b' ' | b'\t', ..] => (None, rest.bytes().take_while(|b| matches!(b, b' ' | b'\t')).count()),
             [b'#', ..] | [b'/', b'/', ..] => (None, rest.find('\n').unwrap_or(rest.len())),
             // A comment that is never closed is read as two operators.
             [b'/', b'*', ..] => rest[2..].find("*/").map_or((Some(Operator(Op::Divide)), 1), |end| (None, end + 4)),

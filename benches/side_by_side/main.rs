@@ -9,7 +9,7 @@ mod work;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use measure::Cost;
+use measure::Series;
 use peers::Peers;
 use work::Work;
 
@@ -43,20 +43,22 @@ fn main() {
     }
 }
 
-fn simulate(work: &Work, runs: usize) -> Cost {
-    measure::median(runs, || {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_simulate"));
-        command.args(&work.arguments).current_dir(&work.folder);
-        command
-    })
+fn simulate(work: &Work) -> Series {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_simulate"));
+    command.args(&work.arguments).current_dir(&work.folder);
+    Series::new(command)
 }
 
 fn compare(title: &str, works: &[Work], peers: Option<&Peers>) {
     println!("\n| {title} | simulate | Terraform | OpenTofu | Ratio to the faster |\n|---|---|---|---|---|");
     let mut ratios = Vec::new();
     for work in works {
-        let ours = simulate(work, 21);
-        let Some([terraform, tofu]) = peers.map(|peers| peers.run(work)) else {
+        // A machine's speed drifts from second to second, so simulate runs before, between and after the peers.
+        let mut ours = simulate(work);
+        ours.run(11);
+        let theirs = peers.map(|peers| peers.run(work, || ours.run(11)));
+        let ours = ours.median();
+        let Some([terraform, tofu]) = theirs else {
             println!("| {} | {ours} | | | TERRAFORM_PLUGINS is not set |", work.name);
             continue;
         };
@@ -80,7 +82,12 @@ fn compare(title: &str, works: &[Work], peers: Option<&Peers>) {
 fn growth(scratch: &Path) {
     println!("\n| growth | 10,000 | 100,000 | Time | Memory |\n|---|---|---|---|---|");
     for shape in shapes::ALL {
-        let [small, large] = [10_000, 100_000].map(|size| simulate(&work::generated(scratch, shape, size), 5));
+        let [mut small, mut large] = [10_000, 100_000].map(|size| simulate(&work::generated(scratch, shape, size)));
+        for _ in 0..7 {
+            small.run(3);
+            large.run(1);
+        }
+        let (small, large) = (small.median(), large.median());
         assert!([&small, &large].iter().all(|cost| cost.has_succeeded == shape.plans), "{} went wrong", shape.name);
         let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
         println!("| {} | {small} | {large} | {time:.1}× | {memory:.1}× |", shape.name);

@@ -36,16 +36,30 @@ pub fn once(command: &Command) -> Cost {
     Cost { seconds, megabytes: kilobytes / 1024.0, has_succeeded: output.status.success() }
 }
 
-/// The median time of `runs` runs with nothing around them, since starting `time` would be much of a short one.
-pub fn median(runs: usize, command: impl Fn() -> Command) -> Cost {
-    let first = once(&command());
-    let run = |_| {
-        let start = Instant::now();
-        let status = command().stdout(Stdio::null()).stderr(Stdio::null()).status().expect("the program starts");
-        assert_eq!(status.success(), first.has_succeeded);
-        start.elapsed().as_secs_f64()
-    };
-    let mut times: Vec<f64> = (0..runs).map(run).collect();
-    times.sort_by(f64::total_cmp);
-    Cost { seconds: times[runs / 2], ..first }
+/// A command that is timed again and again, with nothing around it, since starting `time` would be much of a short run.
+pub struct Series {
+    command: Command,
+    first: Cost,
+    times: Vec<f64>,
+}
+
+impl Series {
+    pub fn new(mut command: Command) -> Series {
+        let first = once(&command);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        Series { command, first, times: Vec::new() }
+    }
+
+    pub fn run(&mut self, runs: usize) {
+        for _ in 0..runs {
+            let start = Instant::now();
+            assert_eq!(self.command.status().expect("the program starts").success(), self.first.has_succeeded);
+            self.times.push(start.elapsed().as_secs_f64());
+        }
+    }
+
+    pub fn median(mut self) -> Cost {
+        self.times.sort_by(f64::total_cmp);
+        Cost { seconds: self.times[self.times.len() / 2], ..self.first }
+    }
 }

@@ -51,7 +51,7 @@ impl Peers {
     }
 
     /// The cost for Terraform, and for OpenTofu.
-    pub fn run(&self, work: &Work) -> [Cost; 2] {
+    pub fn run(&self, work: &Work, mut after_each: impl FnMut()) -> [Cost; 2] {
         // What a recorded case expects to find in the account.
         let account = Some(work.folder.join("cloud")).filter(|folder| folder.exists());
         let change_account =
@@ -59,7 +59,9 @@ impl Peers {
         change_account("apply");
         let costs = ["terraform", "tofu"].map(|program| {
             self.prepare(program, &work.folder, &["get"]);
-            measure::once(self.command(program, &work.folder).args(&work.arguments))
+            let cost = measure::once(self.command(program, &work.folder).args(&work.arguments));
+            after_each();
+            cost
         });
         change_account("destroy");
         costs

@@ -180,7 +180,7 @@ impl Project {
             let options = PlanOptions { targets: targets.clone(), ..PlanOptions::default() };
             let plan = plan::plan(&self.program, &state, &options);
             if plan.has_errors() {
-                targets = plan.targets_to_unblock();
+                targets = plan.walk.targets_to_unblock();
                 if targets.is_empty() || !tried.insert((targets.clone(), state.instances.len())) {
                     return Err(self.annotated(plan, &state, &options).diagnostics);
                 }

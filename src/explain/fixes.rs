@@ -227,13 +227,13 @@ impl<'a> Fixer<'a> {
     fn rounds(&self) -> &Rounds {
         self.rounds.get_or_init(|| {
             let mut rounds = Rounds { targets: Vec::new(), is_complete: false, first_state: None };
-            let (mut state, mut targets) = (self.trial.prior.clone(), self.plan.targets_to_unblock());
+            let (mut state, mut targets) = (self.trial.prior.clone(), self.plan.walk.targets_to_unblock());
             while !targets.is_empty() && rounds.targets.len() < MOST_ROUNDS && rounds.targets.last() != Some(&targets) {
                 let Some(applied) = self.apply(&state, &targets) else { break };
                 state = applied;
                 rounds.first_state.get_or_insert_with(|| state.clone());
-                let rest = self.trial.plan_again(&state, &self.trial.options.targets);
-                rounds.is_complete = !rest.has_errors();
+                let rest = self.trial.walk_again(&state);
+                rounds.is_complete = !has_errors(&rest.diagnostics.borrow());
                 rounds.targets.push(std::mem::replace(&mut targets, rest.targets_to_unblock()));
             }
             rounds
@@ -246,14 +246,14 @@ fn each_key_uses(walk: &Walk, node: NodeId) -> Vec<Span> {
     references.filter(|expr| expr.span.text() == "each.key").map(|expr| expr.span.clone()).collect()
 }
 
-impl Plan {
+impl Walk {
     /// The `-target` addresses to apply first, if the plan failed on a `count` or `for_each` that is not known.
     /// A data source stands for the resources that its read waits for.
     pub(crate) fn targets_to_unblock(&self) -> Vec<String> {
-        let (walk, graph) = (&self.walk, self.walk.graph());
+        let graph = self.graph();
         let mut targets = indexmap::IndexSet::new();
         for (_, cause) in
-            walk.findings.borrow().unknown_expansions.iter().flat_map(|unknown| walk.origins.roots(&unknown.value))
+            self.findings.borrow().unknown_expansions.iter().flat_map(|unknown| self.origins.roots(&unknown.value))
         {
             match &*cause {
                 Cause::Attribute { address, wait: Wait::Apply, .. } => {
@@ -264,12 +264,12 @@ impl Plan {
                         Vec::from_iter(graph.upstream(graph.find_resource(&(&**address).into()), |_| true));
                     upstream.retain(|node| {
                         matches!(graph.node(*node).item, Item::Resource(_))
-                            && walk.findings.borrow().pending.contains(node)
+                            && self.findings.borrow().pending.contains(node)
                     });
                     upstream.sort();
                     targets.extend(upstream.into_iter().flat_map(|node| {
-                        let scopes = walk.scopes_by_module[graph.node(node).module].iter();
-                        scopes.map(move |scope| walk.scopes[*scope].address.qualify(graph.declaration(node).0))
+                        let scopes = self.scopes_by_module[graph.node(node).module].iter();
+                        scopes.map(move |scope| self.scopes[*scope].address.qualify(graph.declaration(node).0))
                     }));
                 }
                 _ => {}

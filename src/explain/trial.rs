@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::diag::Span;
 use crate::host::{DirectoryEntry, Host};
-use crate::plan::{self, Plan, PlanOptions, Program};
+use crate::plan::{self, Plan, PlanOptions, Program, Walk};
 use crate::state::State;
 
 /// New text for a span.
@@ -32,6 +32,11 @@ impl Trial<'_> {
         files.insert(ADDED_FILE.into(), added.into());
         let program = (self.reload)(Rc::new(EditedHost { inner: self.program.host.clone(), files }))?;
         Some(plan::plan(&program, self.prior, self.options))
+    }
+
+    /// The same walk against another state, for when its changes are of no interest.
+    pub fn walk_again(&self, prior: &State) -> Walk {
+        plan::planning_walk(self.program, prior, self.options, Vec::new(), None)
     }
 
     /// The plan of the unchanged configuration, against another state or for other targets.

@@ -59,7 +59,7 @@ pub fn plan_validated(
     conclude(planning_walk(program, prior, options, diagnostics, None), options)
 }
 
-pub(super) fn planning_walk(
+pub fn planning_walk(
     program: &Rc<Program>,
     prior: &State,
     options: &PlanOptions,

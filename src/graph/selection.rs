@@ -14,6 +14,8 @@ pub struct Selection {
     included: Option<FxHashSet<NodeId>>,
     /// Nodes that a target names, of which only the named instances count. Their dependencies count whole.
     named: FxHashSet<NodeId>,
+    /// With targets, the nodes to which an included block passes its `create_before_destroy`.
+    creating_first: Option<FxHashSet<NodeId>>,
 }
 
 impl Selection {
@@ -23,6 +25,11 @@ impl Selection {
 
     pub fn has_instance(&self, node: NodeId, address: &InstanceAddress) -> bool {
         !self.named.contains(&node) || self.names(address)
+    }
+
+    /// Whether a replacement creates before it destroys.
+    pub fn creates_first(&self, graph: &Graph, node: NodeId) -> bool {
+        self.creating_first.as_ref().map_or(graph.node(node).create_before_destroy, |nodes| nodes.contains(&node))
     }
 
     /// Whether an object whose block is gone is named, or is in a module that something included waits for as a whole.
@@ -123,7 +130,9 @@ impl Graph {
         };
         let covered: Vec<NodeId> = outputs.filter(is_covered).collect();
         included.extend(self.upstream(covered, |_| true));
-        Selection { targets, included: Some(included), named }
+        let holds = |id: &NodeId| self.resource(*id).is_some_and(|resource| resource.lifecycle.create_before_destroy);
+        let creating_first = Some(self.upstream(included.iter().copied().filter(holds), |_| true));
+        Selection { targets, included: Some(included), named, creating_first }
     }
 
     /// The nodes whose pending changes put off reading a data source: the resources that it names itself, and all

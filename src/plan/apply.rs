@@ -171,7 +171,7 @@ impl Instance<'_> {
             sensitive_paths: object.marked_paths(Marks::SENSITIVE).into_iter().map(|(path, _)| path).collect(),
             tainted: false,
             dependencies: self.dependencies().to_vec(),
-            create_before_destroy: graph.node(self.node).create_before_destroy
+            create_before_destroy: walk.request.selection.creates_first(graph, self.node)
                 && self.resource.name.mode == Mode::Managed,
             generation: earlier.map_or(walk.request.prior.serial + 1, |object| object.generation),
         };

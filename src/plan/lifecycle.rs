@@ -2,6 +2,7 @@
 
 use simulate_value::{Kind, Step, Str, Type, Value, convert};
 
+use super::managed::sensitive_places;
 use super::resource::Instance;
 use super::walk::{Failed, Visited, Walk};
 use super::{Action, Change};
@@ -121,10 +122,14 @@ impl Walk {
                 Diagnostic::error(summary, "replace_triggered_by names something that has no instance.").at(&expr.span),
             );
         };
+        // A change of sensitivity alone counts too.
+        let watched = |object: &Value| {
+            let member = |value: Value, step| Some(value.member(step)?.clone().with_marks(value.marks()));
+            path.iter().try_fold(object.clone(), member).map(|value| (value.unmarked(), sensitive_places(&value)))
+        };
         let fires = |change: &&Change| {
             (change.action == Action::Update || change.action.is_replace())
-                && (path.is_empty()
-                    || change.before.at(&path).map(Value::unmarked) != change.after.at(&path).map(Value::unmarked))
+                && (path.is_empty() || watched(&change.before) != watched(&change.after))
         };
         Ok(positions
             .iter()

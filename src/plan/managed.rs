@@ -135,14 +135,14 @@ impl Instance<'_> {
 
     /// The new object owes nothing to the old one, so `ignore_changes` does not apply.
     fn replacement(&self, config: &Value, before: Value, reason: Reason, replace_paths: Vec<Path>) -> Visited<Change> {
-        let creates_first = self.walk.graph().node(self.node).create_before_destroy;
+        let creates_first = self.walk.request.selection.creates_first(self.walk.graph(), self.node);
         let action = if creates_first { Action::CreateThenDelete } else { Action::DeleteThenCreate };
         Ok(Change { reason: Some(reason), replace_paths, ..self.new_change(action, before, self.plan_create(config)?) })
     }
 }
 
 /// Marks inside something that is sensitive as a whole make no difference.
-fn sensitive_places(value: &Value) -> Vec<Path> {
+pub(super) fn sensitive_places(value: &Value) -> Vec<Path> {
     let mut places: Vec<Path> = value.marked_paths(Marks::SENSITIVE).into_iter().map(|(path, _)| path).collect();
     places.dedup_by(|inner, outer| inner.is_within(outer));
     places

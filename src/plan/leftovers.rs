@@ -180,11 +180,11 @@ impl Walk {
             findings.changes.iter().filter(|change| is_wanted(change)).map(|change| change.address.block()).collect()
         };
         let replaced = blocks(&|change| change.action == Action::DeleteThenCreate);
-        let removed = blocks(&|change| match change.reason {
-            Some(Reason::DeleteBecauseNoResourceConfig) if change.action == Action::Delete => {
+        let removed = blocks(&|change| match change.action {
+            Action::Delete if change.deposed.is_none() => {
                 self.request.prior.current(&change.address).is_some_and(|object| !object.create_before_destroy)
             }
-            _ => change.action == Action::Forget,
+            action => action == Action::Forget,
         });
         let cycle = findings.changes.iter().find_map(|change| {
             let (gone, is_replaced) = (&change.address, change.action == Action::CreateThenDelete);
@@ -199,8 +199,8 @@ impl Walk {
             }
             let needed = needs(&removed).filter(|_| is_replaced)?;
             let detail = format!(
-                "{gone} is replaced with create_before_destroy, and in state it depends on {needed}, which this plan \
-                 removes. Terraform finds no order for the two. Remove {needed} in an apply of its own."
+                "{gone} is replaced with create_before_destroy, and in state it depends on {needed}, of which this plan \
+                 removes an object. Terraform finds no order for the two. Remove that in an apply of its own."
             );
             Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed}, {gone}"), detail))
         });

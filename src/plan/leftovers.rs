@@ -172,41 +172,6 @@ impl Walk {
             .map_or(Ok(()), |resource| self.refuse_protected(resource, address))
     }
 
-    /// An object destroyed under `create_before_destroy` outlives the replacement of what it depended on, and that
-    /// cannot be if the replacement destroys first. Nor can Terraform replace it while removing what it depended on.
-    pub(super) fn check_destroy_order(&self) {
-        let findings = self.findings.borrow();
-        let blocks = |is_wanted: &dyn Fn(&Change) -> bool| -> FxHashSet<String> {
-            findings.changes.iter().filter(|change| is_wanted(change)).map(|change| change.address.block()).collect()
-        };
-        let replaced = blocks(&|change| change.action == Action::DeleteThenCreate);
-        let removed = blocks(&|change| match change.action {
-            Action::Delete if change.deposed.is_none() => {
-                self.request.prior.current(&change.address).is_some_and(|object| !object.create_before_destroy)
-            }
-            action => action == Action::Forget,
-        });
-        let cycle = findings.changes.iter().find_map(|change| {
-            let (gone, is_replaced) = (&change.address, change.action == Action::CreateThenDelete);
-            let object = (is_replaced || change.action == Action::Delete).then(|| self.request.prior.current(gone))??;
-            let needs = |blocks: &FxHashSet<String>| object.dependencies.iter().find(|block| blocks.contains(*block));
-            if let Some(needed) = needs(&replaced).filter(|_| is_replaced || object.create_before_destroy) {
-                let detail = format!(
-                    "{gone} has create_before_destroy, so it goes only after the new {needed} exists. But the old {needed} \
-                     is destroyed first, and {gone} depends on it. Change {gone} in an apply of its own, or give {needed} create_before_destroy."
-                );
-                return Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed} (destroy), {needed}"), detail));
-            }
-            let needed = needs(&removed).filter(|_| is_replaced)?;
-            let detail = format!(
-                "{gone} is replaced with create_before_destroy, and in state it depends on {needed}, of which this plan \
-                 removes an object. Terraform finds no order for the two. Remove that in an apply of its own."
-            );
-            Some(Diagnostic::error(format!("Cycle: {gone} (destroy), {needed}, {gone}"), detail))
-        });
-        let _ = self.report_all(cycle);
-    }
-
     /// With targets, a destroy takes what depends on them instead of what they depend on.
     pub(super) fn plan_destroy(&self) {
         let graph = self.graph();

@@ -6,6 +6,7 @@ mod checks;
 mod conditions;
 mod console;
 mod data;
+mod destroy_order;
 mod expansion;
 mod harness;
 mod imports;

@@ -203,6 +203,12 @@ impl<'a> Reader<'a> {
 
     fn scalar(&self, text: &str, style: ScalarStyle, tag: &str) -> Outcome {
         let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
+        let is_at_edge = |word: &str| word.trim_matches(['\u{2028}', '\u{2029}']) != word;
+        if style == ScalarStyle::Plain && text.split(' ').any(is_at_edge) {
+            return Err(CallError::Unsupported(
+                "simulate does not take U+2028 or U+2029 for a line break in YAML".into(),
+            ));
+        }
         let could_be_other =
             text.is_empty() || text.starts_with(|c: char| c.is_ascii_digit() || "+-.~yYnNtTfFoO".contains(c));
         let undated = |text| bare(text).filter(|value| value.as_str().is_none());

@@ -135,3 +135,8 @@ fn too_many_instances_are_refused_before_any_is_planned() {
     let run = folder.run("plan").exits(1);
     assert!(run.stderr.contains("over 250000 resource") && !run.stderr.contains("Invalid index"), "{run:?}");
 }
+
+#[test]
+fn a_line_separator_in_yaml_is_refused_even_in_try() {
+    refused("locals {\n  a = try(yamldecode(\"- \\u2028\"), 0)\n}\n", &["main.tf line 2", "U+2028"]);
+}

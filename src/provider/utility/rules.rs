@@ -79,8 +79,12 @@ fn moved_offset(draft: &mut Draft) {
 
 /// The provider takes a start that is not known yet to be the one that it has.
 fn unknown_start(draft: &mut Draft) {
-    let others_change = draft.changed_members().any(|name| name != "rfc3339" && !draft.config.field(name).is_null());
-    if !draft.is_create() && !draft.config.field("rfc3339").is_known() && !others_change {
+    if draft.is_create() || draft.config.field("rfc3339").is_known() {
+        return;
+    }
+    draft.keep("rfc3339");
+    let is_edited = |name: &str| draft.field(name).is_known() || !draft.config.field(name).is_null();
+    if !draft.changed_members().any(is_edited) {
         draft.prior.entries().iter().for_each(|(name, _)| draft.keep(name));
     }
 }

@@ -29,3 +29,8 @@ resource "time_static" "added" {
 resource "time_static" "changed" {
   rfc3339 = "2091-01-01T00:00:00Z"
 }
+
+resource "time_rotating" "untriggered" {
+  rfc3339       = terraform_data.start.output
+  rotation_days = 30
+}

@@ -34,6 +34,7 @@ impl Graph {
             first_nodes: Vec::new(),
             providers: Vec::new(),
             order: Vec::new(),
+            creating_first: Default::default(),
         };
         for (id, placed) in config.modules.iter().enumerate() {
             graph.first_nodes.push(graph.node_count());
@@ -76,9 +77,7 @@ impl Graph {
     }
 
     pub(super) fn add_node(&mut self, module: ModuleId, item: Item) -> NodeId {
-        self.edges
-            .add_node(Node { module, item, problems: Vec::new(), binding: None, create_before_destroy: false })
-            .index()
+        self.edges.add_node(Node { module, item, problems: Vec::new(), binding: None }).index()
     }
 
     fn link(&mut self, id: NodeId) {
@@ -105,11 +104,7 @@ impl Graph {
             search.move_to(start);
             self.order.extend(std::iter::from_fn(|| search.next(&self.edges)).map(NodeIndex::index));
         }
-        for id in self.order.clone().into_iter().rev() {
-            let own = self.resource(id).is_some_and(|resource| resource.lifecycle.create_before_destroy);
-            self.node_mut(id).create_before_destroy =
-                own || self.dependents(id).any(|user| self.node(user).create_before_destroy);
-        }
+        self.creating_first = self.creating_first_for(0..self.node_count());
     }
 
     fn check_imports(&mut self, errors: &mut Vec<Diagnostic>) {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashSet;
 
 pub use references::EACH_WITHOUT_FOR_EACH;
 pub use referent::Referent;
@@ -61,8 +62,6 @@ pub struct Node {
     pub problems: Vec<Diagnostic>,
     /// For a resource whose provider and type exist.
     pub binding: Option<Box<Binding>>,
-    /// Set by the block itself, or by anything that depends on it.
-    pub create_before_destroy: bool,
 }
 
 /// A resource block together with its provider's schema.
@@ -102,6 +101,8 @@ pub struct Graph {
     pub providers: Vec<ProviderSlot>,
     /// Each node after all that it depends on.
     pub order: Vec<NodeId>,
+    /// With no targets, the nodes that have `create_before_destroy`, of their own or from a dependent.
+    creating_first: FxHashSet<NodeId>,
 }
 
 /// A kind of item, and how many of them a module declares.

@@ -29,7 +29,7 @@ impl Selection {
 
     /// Whether a replacement creates before it destroys.
     pub fn creates_first(&self, graph: &Graph, node: NodeId) -> bool {
-        self.creating_first.as_ref().map_or(graph.node(node).create_before_destroy, |nodes| nodes.contains(&node))
+        self.creating_first.as_ref().unwrap_or(&graph.creating_first).contains(&node)
     }
 
     /// Whether an object whose block is gone is named, or is in a module that something included waits for as a whole.
@@ -84,6 +84,12 @@ impl Graph {
         found
     }
 
+    /// Those of `nodes` that set `create_before_destroy`, and all that they depend on.
+    pub(super) fn creating_first_for(&self, nodes: impl Iterator<Item = NodeId>) -> FxHashSet<NodeId> {
+        let holds = |id: &NodeId| self.resource(*id).is_some_and(|resource| resource.lifecycle.create_before_destroy);
+        self.upstream(nodes.filter(holds), |_| true)
+    }
+
     /// Just these nodes, and all that they depend on.
     pub fn select_nodes(&self, nodes: Vec<NodeId>) -> Selection {
         Selection { included: Some(self.upstream(nodes, |_| true)), ..Selection::default() }
@@ -110,13 +116,13 @@ impl Graph {
             })
         };
         let named: FxHashSet<NodeId> = (0..self.node_count()).filter(is_named).collect();
-        let is_targeted = |address: &InstanceAddress| targets.iter().any(|target| target.contains(address));
+        let mut selection = Selection { targets, named, ..Selection::default() };
         let undeclared: Vec<_> = stored.filter(|address| self.find_resource(&(*address).into()).is_none()).collect();
         let calls =
-            undeclared.iter().filter(|gone| is_targeted(gone)).flat_map(|gone| self.call_around(gone, Item::Call));
-        let mut included = self.upstream(named.iter().copied().chain(calls), |_| true);
+            undeclared.iter().filter(|gone| selection.names(gone)).flat_map(|gone| self.call_around(gone, Item::Call));
+        selection.included = Some(self.upstream(selection.named.iter().copied().chain(calls), |_| true));
         let with_verdict = |gone: &&InstanceAddress| {
-            self.call_around(gone, Item::CallEnd).map(|end| (end, included.contains(&end) || is_targeted(gone)))
+            self.call_around(gone, Item::CallEnd).map(|end| (end, selection.has_undeclared(self, gone)))
         };
         let ends: FxHashSet<(NodeId, bool)> = undeclared.iter().filter_map(with_verdict).collect();
         // An output is kept if it rests on objects, and all of them are included.
@@ -124,15 +130,15 @@ impl Graph {
             .filter(|id| matches!(self.node(*id).item, Item::Output(_)) && self.node(*id).module == 0);
         let is_covered = |output: &NodeId| {
             let reached = self.upstream([*output], |id| self.resource(id).is_none());
-            let declared = reached.iter().filter(|id| self.resource(**id).is_some()).map(|id| included.contains(id));
+            let declared = reached.iter().filter(|id| self.resource(**id).is_some()).map(|id| selection.has_node(*id));
             let gone = ends.iter().filter(|(end, _)| reached.contains(end)).map(|(_, is_included)| *is_included);
             declared.chain(gone).reduce(|all, one| all && one) == Some(true)
         };
         let covered: Vec<NodeId> = outputs.filter(is_covered).collect();
+        let included = selection.included.get_or_insert_default();
         included.extend(self.upstream(covered, |_| true));
-        let holds = |id: &NodeId| self.resource(*id).is_some_and(|resource| resource.lifecycle.create_before_destroy);
-        let creating_first = Some(self.upstream(included.iter().copied().filter(holds), |_| true));
-        Selection { targets, included: Some(included), named, creating_first }
+        selection.creating_first = Some(self.creating_first_for(included.iter().copied()));
+        selection
     }
 
     /// The nodes whose pending changes put off reading a data source: the resources that it names itself, and all

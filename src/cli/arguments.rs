@@ -1,5 +1,6 @@
 //! Terraform's way of writing flags, respelled for clap.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ffi::OsString;
 
@@ -14,7 +15,7 @@ pub fn respell(
 ) -> Result<Vec<OsString>, Error> {
     let mut words: VecDeque<OsString> = words.into_iter().collect();
     let mut respelled: Vec<OsString> = words.pop_front().into_iter().collect();
-    let (mut command, mut own_variable) = (grammar.clone(), String::from("TF_CLI_ARGS"));
+    let (mut command, mut own_variable) = (Cow::Borrowed(grammar), String::from("TF_CLI_ARGS"));
     while let Some(word) = words.pop_front() {
         if word == "--" {
             respelled.extend([word].into_iter().chain(words.drain(..)));
@@ -39,8 +40,8 @@ pub fn respell(
         } else {
             if let Some(inner) = command.find_subcommand(&word) {
                 // Its flags are deferred until it is built.
-                command = inner.clone().disable_help_subcommand(true);
-                command.build();
+                command = Cow::Owned(inner.clone().disable_help_subcommand(true));
+                command.to_mut().build();
                 own_variable = format!("{own_variable}_{}", word.to_string_lossy());
                 if !command.has_subcommands() {
                     // They go first, so that what is typed wins.

@@ -5,8 +5,7 @@ use std::rc::Rc;
 use simulate_value::{Type, Value};
 
 use crate::addr::{InstanceAddress, Key, Mode, ModuleInstance, ProviderSource, ResourceName};
-use crate::host::Host;
-use crate::host::MemoryHost;
+use crate::host::{Host, MemoryHost};
 use crate::provider::pack;
 use crate::provider::{ApplyRequest, Basis, Objects, PlanRequest, Provider, ReadRequest, proposed_new, with_pack};
 use crate::schema::Block;

@@ -26,6 +26,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Put generated edits to a real provider and to simulate, and list those whose plans differ
     Oracle(oracle::Arguments),
+    /// Compare simulate again with the answers that a run of the oracle has recorded
+    Replay(oracle::record::Arguments),
     /// Check what must hold of all expressions and modules
     Laws(laws::Arguments),
     /// Hide values from generated plans, and check that no edit is lost or invented
@@ -50,6 +52,7 @@ pub fn run_command_line() -> ExitCode {
     let outcome = fs::create_dir_all(output).and_then(|()| match command {
         Command::Compare(arguments) => compare::run(arguments, output),
         Command::Oracle(arguments) => oracle::run(&arguments, output),
+        Command::Replay(arguments) => oracle::record::replay(&arguments, output),
         Command::Laws(arguments) => Ok(laws::run(&arguments)),
         Command::Symbols(arguments) => Ok(symbols::run(&arguments)),
         Command::Checkout(arguments) => checkout::run(&arguments),

@@ -115,7 +115,7 @@ impl Generator {
     }
 
     /// Sets, changes or removes a member or two, or makes one unknown. It also says which, and how.
-    pub fn edit(&self, before: &Choices, dice: &mut Dice) -> (Choices, Vec<(String, &'static str)>) {
+    pub fn edit(&self, before: &Choices, dice: &mut Dice) -> (Choices, Vec<(String, String)>) {
         let (mut after, mut edits) = (before.clone(), Vec::new());
         for _ in 0..self.settable.len().min(if dice.percent(15) { 2 } else { 1 }) {
             let id = match dice.below(100) {
@@ -143,7 +143,7 @@ impl Generator {
                 after.extend(other.map(|text| (id, Some(text))));
                 "changed"
             };
-            edits.push((member.dotted(), how));
+            edits.push((member.dotted(), how.into()));
         }
         self.complete(&mut after, dice);
         (after, edits)

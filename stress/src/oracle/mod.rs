@@ -1,6 +1,7 @@
 //! Putting generated edits to a real provider and to simulate's model of it, with no cloud.
 
 mod generator;
+pub mod record;
 mod scenes;
 mod tally;
 mod texts;
@@ -16,10 +17,12 @@ use simulate::{Host, MemoryHost, PROVIDERS};
 use simulate_eval::addr::Mode;
 use simulate_learn::plugin::Plugin;
 use simulate_learn::{Hints, identify, provider_config};
-use simulate_provider::ConfigureRequest;
 use simulate_provider::pack::Pack;
+use simulate_provider::{ConfigureRequest, Provider};
+use simulate_value::Value;
 
 use self::generator::Generator;
+use self::record::Recorder;
 use self::tally::Tally;
 use self::trial::Bench;
 use crate::dice::Dice;
@@ -56,12 +59,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, output: &Path) -> io::Result<bool> {
     refuse_a_network()?;
     let pack = pack(arguments)?;
-    let hints = match &arguments.hints {
-        Some(file) => fs::read_to_string(file)?,
-        None => PROVIDERS.exactly(&pack.source).and_then(|support| support.hints).unwrap_or("{}").to_owned(),
-    };
-    let hints = Hints::parse(&hints).map_err(Error::other)?;
-    let mut bench = bench(&arguments.binary, &pack, &hints)?;
+    let hints = hints(arguments.hints.as_deref(), &pack)?;
+    let recorder = Recorder::create(&output.join(format!("oracle-{}.jsonl", arguments.seed)), &pack)?;
+    let mut bench = bench(&arguments.binary, &pack, &hints, recorder)?;
 
     let scenes = scenes::of(&pack.source.name);
     let mut generators = Vec::new();
@@ -91,6 +91,7 @@ pub fn run(arguments: &Arguments, output: &Path) -> io::Result<bool> {
             break;
         }
     }
+    bench.recorded?;
     println!("{}{tally}Examples are in {}.", tally.disagreements(), report.display());
     Ok(tally.passes())
 }
@@ -113,14 +114,28 @@ fn pack(arguments: &Arguments) -> io::Result<Arc<Pack>> {
     pack.ok_or_else(|| Error::other("No built-in pack has the source and version of this program. Give --pack."))
 }
 
-/// Both providers, with the same provider block.
-fn bench(binary: &Path, pack: &Arc<Pack>, hints: &Hints) -> io::Result<Bench> {
-    let (schema, host) = (pack.config().schema.block.clone(), MemoryHost::default());
-    let config = provider_config(&schema, hints).map_err(Error::other)?;
-    let mut real = Plugin::new(binary, hints)?;
-    let started = real.schemas().and_then(|_| real.configure(&schema, &config));
-    started.map_err(|failure| Error::other(format!("The provider could not be configured: {failure}")))?;
+fn hints(file: Option<&Path>, pack: &Pack) -> io::Result<Hints> {
+    let text = match file {
+        Some(file) => fs::read_to_string(file)?,
+        None => PROVIDERS.exactly(&pack.source).and_then(|support| support.hints).unwrap_or("{}").to_owned(),
+    };
+    Hints::parse(&text).map_err(Error::other)
+}
+
+/// A provider block, and simulate's provider with it.
+fn model(pack: &Arc<Pack>, hints: &Hints) -> io::Result<(Value, Arc<dyn Provider>)> {
+    let host = MemoryHost::default();
+    let config = provider_config(&pack.config().schema.block, hints).map_err(Error::other)?;
     let request = ConfigureRequest { config: &config, host: &host, prior_objects: &[] };
     let model = PROVIDERS.with_pack(pack.clone(), host.now()).configure(&request);
-    Ok(Bench { real, model: model.map_err(|problems| Error::other(format!("{problems:?}")))? })
+    Ok((config, model.map_err(|problems| Error::other(format!("{problems:?}")))?))
+}
+
+/// Both providers, with the same provider block.
+fn bench(binary: &Path, pack: &Arc<Pack>, hints: &Hints, recorder: Recorder) -> io::Result<Bench> {
+    let (config, model) = model(pack, hints)?;
+    let mut real = Plugin::new(binary, hints)?;
+    let started = real.schemas().and_then(|_| real.configure(&pack.config().schema.block, &config));
+    started.map_err(|failure| Error::other(format!("The provider could not be configured: {failure}")))?;
+    Ok(Bench { real, model, recorder, recorded: Ok(()) })
 }

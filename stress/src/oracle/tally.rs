@@ -10,7 +10,7 @@ use super::verdict::{Action, Verdict};
 /// With no prior object, it is a create, which counts only for whether it is refused.
 pub struct Pair<'a> {
     pub type_name: &'a str,
-    pub edits: Vec<(String, &'static str)>,
+    pub edits: Vec<(String, String)>,
     pub before: &'a Value,
     pub prior: &'a Value,
     pub after: &'a Value,

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use simulate_eval::addr::{InstanceAddress, Key, Mode, ModuleInstance, ResourceName};
 use simulate_learn::client::{Failure, ProviderClient};
 use simulate_learn::plugin::Plugin;
-use simulate_provider::{ApplyRequest, NoObjects, PlanRequest, Provider, proposed_new};
+use simulate_provider::{ApplyRequest, NoObjects, Provider};
 use simulate_value::{Marks, Value};
 
 use super::generator::{Choices, Generator};
+use super::record::Recorder;
 use super::tally::{Pair, Tally};
 use super::verdict::{Action, Verdict};
 use crate::dice::Dice;
@@ -20,6 +21,9 @@ const MOST_CRASHES: usize = 3;
 pub struct Bench {
     pub real: Plugin,
     pub model: Arc<dyn Provider>,
+    pub recorder: Recorder,
+    /// The first failure to record.
+    pub recorded: std::io::Result<()>,
 }
 
 struct Answers {
@@ -40,7 +44,7 @@ impl Bench {
             let mut after = generator.build(&edited);
             if let Some(longer) = dice.percent(20).then(|| with_both_blocks(generator, &before, &after)).flatten() {
                 after = longer;
-                edits.iter_mut().for_each(|(_, how)| *how = "in a second block");
+                edits.iter_mut().for_each(|(_, how)| *how = "in a second block".into());
             }
             let is_new = after != before && generator.seen.insert(Dice::new((&choices, &edited)).roll());
             if !is_new || !self.is_valid(generator, &edited, &after) {
@@ -48,7 +52,7 @@ impl Bench {
             }
             let Some(Answers { real, model, asked_the_cloud }) = self.ask(generator, &prior, &after) else { continue };
             let (type_name, before, after) = (&*generator.type_name, &before, &after);
-            tally.count(&Pair { type_name, edits, before, prior: &prior, after, real, model, asked_the_cloud });
+            self.count(&Pair { type_name, edits, before, prior: &prior, after, real, model, asked_the_cloud }, tally);
         }
     }
 
@@ -62,16 +66,8 @@ impl Bench {
         let Answers { real, model, asked_the_cloud } = self.ask(generator, absent, config)?;
         let (planned, is_refused) = (&model.planned.clone(), real.action == Action::Refuse && !asked_the_cloud);
         let (type_name, edits) = (&*generator.type_name, Vec::new());
-        tally.count(&Pair {
-            type_name,
-            edits,
-            before: absent,
-            prior: absent,
-            after: config,
-            real,
-            model,
-            asked_the_cloud,
-        });
+        let (before, prior) = (absent, absent);
+        self.count(&Pair { type_name, edits, before, prior, after: config, real, model, asked_the_cloud }, tally);
         if is_refused || planned.is_null() {
             return None;
         }
@@ -104,6 +100,13 @@ impl Bench {
         Some((choices, prior))
     }
 
+    fn count(&mut self, pair: &Pair, tally: &mut Tally) {
+        tally.count(pair);
+        if !pair.asked_the_cloud && self.recorded.is_ok() {
+            self.recorded = self.recorder.add(pair);
+        }
+    }
+
     fn is_valid(&mut self, generator: &mut Generator, choices: &Choices, config: &Value) -> bool {
         if generator.crashes >= MOST_CRASHES {
             return false;
@@ -125,14 +128,9 @@ impl Bench {
             generator.crashes += 1;
             return None;
         }
-        let proposed = &proposed_new(schema, prior, config);
-        let mut problems = self.model.validate(Mode::Managed, type_name, config);
-        problems.retain(|problem| !problem.is_warning);
-        let request = PlanRequest { type_name, prior, config, proposed };
-        let model = if problems.is_empty() { self.model.plan(&request) } else { Err(problems) };
         Some(Answers {
             real: Verdict::of_real(prior, real),
-            model: Verdict::of_model(prior, model),
+            model: Verdict::of_model(&*self.model, type_name, schema, prior, config),
             asked_the_cloud: self.real.refused_requests() > requests,
         })
     }

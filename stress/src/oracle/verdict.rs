@@ -1,7 +1,9 @@
 //! What Terraform makes of a provider's answer.
 
+use simulate_eval::addr::Mode;
+use simulate_eval::schema::Block;
 use simulate_learn::client::{Failure, Plan};
-use simulate_provider::{Planned, ProviderResult};
+use simulate_provider::{PlanRequest, Provider, proposed_new};
 use simulate_value::{Kind, Path, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,6 +13,10 @@ pub enum Action {
     Update,
     Replace,
     Refuse,
+}
+
+impl Action {
+    pub const ALL: [Action; 5] = [Action::Nothing, Action::Create, Action::Update, Action::Replace, Action::Refuse];
 }
 
 pub struct Verdict {
@@ -34,8 +40,12 @@ impl Verdict {
         }
     }
 
-    pub fn of_model(prior: &Value, answer: ProviderResult<Planned>) -> Verdict {
-        match answer {
+    pub fn of_model(model: &dyn Provider, type_name: &str, schema: &Block, prior: &Value, config: &Value) -> Verdict {
+        let proposed = &proposed_new(schema, prior, config);
+        let mut problems = model.validate(Mode::Managed, type_name, config);
+        problems.retain(|problem| !problem.is_warning);
+        let request = PlanRequest { type_name, prior, config, proposed };
+        match if problems.is_empty() { model.plan(&request) } else { Err(problems) } {
             Ok(planned) => {
                 let at = |root: &Value, path: &Path| root.at(path).filter(|value| !value.is_null()).cloned();
                 let causes = planned.requires_replace.iter().filter(|path| at(prior, path) != at(&planned.value, path));

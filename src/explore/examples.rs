@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use simulate_config::{Module, is_local_source};
+use simulate_config::{Module, ModuleCall, is_local_source};
 use simulate_eval::host::{Host, clean_path, read_source};
 use simulate_eval::{Evaluator, Runtime, Scope};
 use simulate_stdlib::Phase;
@@ -17,6 +17,8 @@ use super::inputs::{Case, GUESSED, INVENTED, Inputs, Slot, members, rebuilt};
 const FOLDERS: [&str; 5] = ["examples", "test", "tests", "../examples", "../../examples"];
 const DEEPEST: usize = 2;
 const MOST_EXAMPLES: usize = 100;
+/// Fewer arguments may fit another module by chance.
+const FEWEST_TELLING: usize = 3;
 /// Local values may refer to each other in a circle.
 const MOST_LOCALS: usize = 300;
 
@@ -60,7 +62,7 @@ impl Scope for Names<'_> {
 }
 
 /// As they are written, with unknowns in them.
-fn written(host: &Rc<dyn Host>) -> Vec<Case> {
+fn written(host: &Rc<dyn Host>, root: &Module) -> Vec<Case> {
     let (runtime, mut found) = (Runtime::new(host.clone(), Phase::Plan, None, 0), Vec::new());
     let mut folders = Vec::from_iter(FOLDERS.map(|name| (PathBuf::from(name), 0)).into_iter().rev());
     folders.push((".".into(), DEEPEST));
@@ -71,7 +73,15 @@ fn written(host: &Rc<dyn Host>) -> Vec<Case> {
         let leads_here = |source: &&Str| {
             is_local_source(source) && clean_path(&host.root().join(&folder).join(&***source)) == host.root()
         };
-        let calls = module.calls.values().filter(|call| call.source.plain_text().filter(leads_here).is_some());
+        // Many an example calls the module by its published address.
+        let fits = |call: &ModuleCall| {
+            let names = || call.body.arguments.iter().map(|argument| &argument.name);
+            call.source.plain_text().is_some_and(|source| !is_local_source(source))
+                && names().count() >= FEWEST_TELLING
+                && names().all(|name| root.variables.contains_key(name))
+        };
+        let is_own = |call: &&ModuleCall| call.source.plain_text().filter(leads_here).is_some() || fits(call);
+        let calls = module.calls.values().filter(|_| folder != Path::new(".")).filter(is_own);
         found.extend(calls.map(|call| names.arguments(&call.body.arguments)));
         for entry in entries.iter().filter(|entry| !entry.name.starts_with('.')) {
             let path = folder.join(&entry.name);
@@ -97,9 +107,9 @@ fn of_tests(host: &dyn Host, path: &Path, names: &Names) -> Option<Vec<Case>> {
 
 impl Inputs {
     /// The examples as cases. Their values join the vocabulary.
-    pub fn read_examples(&mut self, host: &Rc<dyn Host>) -> Vec<Case> {
+    pub fn read_examples(&mut self, host: &Rc<dyn Host>, root: &Module) -> Vec<Case> {
         let (mut cases, mut samples) = (Vec::new(), Vec::new());
-        for example in written(host) {
+        for example in written(host, root) {
             let mut case = self.base();
             for (name, value) in example.iter().filter(|(_, value)| !value.is_null()) {
                 let Some(at) = self.free.get_index_of(name).filter(|at| !self.free[*at].is_sensitive) else { continue };

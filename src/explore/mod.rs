@@ -1,5 +1,7 @@
 //! Planning a module with generated inputs, for `simulate explore` and for runs with an `explore` block.
 
+#[cfg(feature = "cli")]
+mod causes;
 mod code;
 mod examples;
 mod guard;
@@ -60,7 +62,8 @@ impl Space {
             .filter(|(name, it)| is_free(name) && !it.is_const)
             .map(|(name, it)| (name.clone(), Input::of(it)));
         let mut inputs = Inputs { free: free.collect(), vocabulary, forms };
-        let examples = projects.iter().flat_map(|project| inputs.read_examples(&project.planner.inputs.host)).collect();
+        let examples = projects.iter().flat_map(|it| inputs.read_examples(&it.planner.inputs.host, it.config().root()));
+        let examples = examples.collect();
         Space { codes, inputs, examples }
     }
 

@@ -13,7 +13,7 @@ use simulate_value::Str;
 use super::search::{self, Progress, Search};
 use super::trial::{self, attempt, is_rejection};
 use super::workers::{Bench, Workers};
-use super::{Case, Effects, Guard, MustBeKnown, Outcome, Reach, Space, upgrade};
+use super::{Case, Effects, Guard, MustBeKnown, Outcome, Reach, Space, causes, upgrade};
 use crate::prior_config::Base;
 use crate::project::{LoadOptions, Loading, Project};
 use crate::sites::Role;
@@ -43,10 +43,21 @@ pub struct Finding {
     pub kind: FindingKind,
     pub error: Diagnostic,
     pub inputs: Case,
+    /// A variable that the module gives an empty default, and cannot do without here.
+    pub needs: Option<Str>,
+    /// The position of the first finding that has the same cause.
+    pub cause: usize,
     pub guards: Vec<Guard>,
     pub moved_blocks: String,
     /// Whether a plan of this version alone shows it.
     pub shows_in_plan: bool,
+}
+
+impl Finding {
+    fn new(kind: FindingKind, error: Diagnostic, inputs: Case) -> Finding {
+        let (needs, cause, guards, moved_blocks) = Default::default();
+        Finding { kind, error, inputs, needs, cause, guards, moved_blocks, shows_in_plan: false }
+    }
 }
 
 #[derive(Default)]
@@ -134,6 +145,7 @@ impl Request<'_> {
             Some(earlier) => found.add_upgrade(&space, &search, &workers, [earlier, &present], adds),
             None => found.add_faults(&space, &search, &workers),
         }
+        causes::link(&mut found.findings);
         Ok(found)
     }
 }
@@ -169,11 +181,12 @@ impl Exploration {
         let found = workers.map(&witnesses, |bench, witnesses| {
             let (inputs, mut error) = space.confirm(witnesses, &mut |case, reach| judge(bench, case, reach).0)?;
             let guards = Vec::from_iter(space.guard(&bench.present, &inputs, &error, &clean));
+            let needs = space.needed_input(&bench.present, &inputs, &error);
             let plan = trial::plan(&bench.present, &inputs, &State::default(), &Rc::default());
             hide_secrets(&plan.evaluation, std::slice::from_mut(&mut error));
             error.severity = Severity::Error;
             let kind = if is_rejection(&error) { FindingKind::Rejected } else { FindingKind::Crash };
-            Some(Finding { kind, error, inputs, guards, moved_blocks: String::new(), shows_in_plan: true })
+            Some(Finding { needs, guards, shows_in_plan: true, ..Finding::new(kind, error, inputs) })
         });
         let mut by_line = IndexMap::<Option<String>, Finding>::new();
         for finding in sorted(found.into_iter().flatten().collect()) {
@@ -209,24 +222,10 @@ impl Exploration {
             hide_secrets(&plan.evaluation, std::slice::from_mut(&mut error));
             let moved_blocks =
                 bench.earlier.iter().map(|earlier| upgrade::moved_blocks(earlier, &bench.present, &inputs)).collect();
-            Finding {
-                kind: FindingKind::Breaking,
-                error,
-                inputs,
-                guards: Vec::new(),
-                moved_blocks,
-                shows_in_plan: !outcome.is_clean(),
-            }
+            Finding { moved_blocks, shows_in_plan: !outcome.is_clean(), ..Finding::new(FindingKind::Breaking, error, inputs) }
         });
         let [old, new] = sides.map(|project| project.config().root());
-        let of_output = |error| Finding {
-            kind: FindingKind::Breaking,
-            error,
-            inputs: space.inputs.base(),
-            guards: Vec::new(),
-            moved_blocks: String::new(),
-            shows_in_plan: false,
-        };
+        let of_output = |error| Finding::new(FindingKind::Breaking, error, space.inputs.base());
         self.findings = sorted(found.into_iter().chain(upgrade::lost_outputs(old, new).map(of_output)).collect());
         let offers_more = new.variables.keys().any(|name| !old.variables.contains_key(name))
             || new.outputs.keys().any(|name| !old.outputs.contains_key(name));

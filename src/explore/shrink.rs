@@ -117,9 +117,14 @@ impl Space {
                 && !value.marks().has(INVENTED)
         });
         // The provider tells the caller just what a validation would.
-        let is_passed_on =
-            || code.site_at(span).is_none_or(|site| matches!(site.role, Role::Argument(..)) && is_bare(&site.expr));
-        if fault.is(&Kind::UnreadableFile) || (fault.is(&Kind::Rejected) && !is_invited && is_passed_on()) {
+        let is_passed_on = || {
+            let is_omitted = fault.summary.starts_with("Insufficient") && !chosen.is_empty();
+            is_omitted || code.site_at(span).is_none_or(|site| matches!(site.role, Role::Argument(..)) && is_bare(&site.expr))
+        };
+        // It takes two arguments to conflict, so the other is the module's own.
+        let is_half_own = fault.summary.starts_with("Conflicting") && chosen.len() == 1;
+        let is_callers = fault.is(&Kind::Rejected) && !is_invited && !is_half_own && is_passed_on();
+        if fault.is(&Kind::UnreadableFile) || is_callers {
             return false;
         }
         let has_guess = case.values().any(|value| value.deep_marks().has(GUESSED));
@@ -173,8 +178,8 @@ fn is_bare(expr: &Expr) -> bool {
 
 /// With a symbol for each made-up text, which starts as the text does, and on request for each made-up number.
 fn veiled(value: &Value, slot: Slot, with_numbers: bool, count: &mut usize) -> Value {
-    // A map of plain values often stands for an object, whose keys its description gives.
-    let is_record = matches!(slot.ty, Type::Map(element) if element.is_primitive())
+    // A map of anything but objects often stands for an object, whose keys its description gives.
+    let is_record = matches!(slot.ty, Type::Map(element) if !matches!(**element, Type::Object(_) | Type::Map(_)))
         && (slot.depth > 0 || !value.entries().is_empty());
     let ty = match value.kind() {
         _ if value.marks().has(GUESSED) => Type::Dynamic,

@@ -75,6 +75,10 @@ impl Tracer for Reach {
         self.note(conditional, u8::from(choice), true);
     }
 
+    fn follows_possible_entries(&self) -> bool {
+        self.watched.is_some()
+    }
+
     fn reads_errors(&self) -> bool {
         false
     }
@@ -133,9 +137,10 @@ impl Outcome {
 /// What makes two faults the same.
 pub type Identity = (Option<Span>, String);
 
-/// A provider's summary may quote the value.
+/// A provider's summary may go on to quote the value.
 pub fn identity(fault: &Diagnostic) -> Identity {
-    (fault.span.clone(), if fault.is(&Kind::Rejected) { String::new() } else { fault.summary.clone() })
+    let words = if fault.is(&Kind::Rejected) { 2 } else { usize::MAX };
+    (fault.span.clone(), fault.summary.split_inclusive(' ').take(words).collect())
 }
 
 /// Whether it is about a value that the module's expressions have handed on.

@@ -25,6 +25,9 @@ fn advice(finding: &Finding) -> String {
         true => "It needs no inputs.\n".to_string(),
         false => format!("With these inputs:\n{}", indented(&inputs_text(finding), 2)),
     };
+    if let Some(name) = &finding.needs {
+        text += &format!("It does not fail here once {name} is set.\n");
+    }
     for guard in &finding.guards {
         text += &format!("To refuse them, in variable {:?}:\n{}", &*guard.variable, indented(&guard_text(guard), 2));
     }
@@ -105,12 +108,12 @@ pub fn exploration_text(found: &Exploration) -> String {
     );
     let mut alike = indexmap::IndexMap::<_, Vec<&Finding>>::new();
     for finding in &found.findings {
-        alike.entry((inputs_text(finding), &finding.error.summary)).or_default().push(finding);
+        alike.entry(finding.cause).or_default().push(finding);
     }
     let of_group = |group: &Vec<&Finding>| {
         let places = Vec::from_iter(group[1..].iter().filter_map(|it| Some(it.error.span.as_ref()?.to_string())));
         let more =
-            if places.is_empty() { String::new() } else { wrap(&format!("The same at {}.", places.join(", ")), WIDTH) };
+            if places.is_empty() { String::new() } else { wrap(&format!("The same cause shows at {}.", places.join(", ")), WIDTH) };
         finding_text(group[0]) + &indented(&more, 2)
     };
     let sections = tables.into_iter().flatten().chain(alike.values().map(of_group));
@@ -163,6 +166,8 @@ pub fn exploration_json(found: &Exploration) -> Json {
             "summary": error.summary,
             "detail": error.detail,
             "inputs": serde_json::Map::from_iter(inputs.map(|(name, value)| (name.to_string(), to_json(&value.unmarked())))),
+            "needs": finding.needs,
+            "cause": finding.cause,
             "validations": finding.guards,
             "moved_blocks": finding.moved_blocks,
         })

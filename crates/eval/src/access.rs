@@ -52,10 +52,10 @@ impl Evaluator<'_> {
                 member = match (&step.access, &key) {
                     (Access::Splat(each), _) if !value.is_known() => self.symbolic_splat(member, &value, each, whole),
                     (Access::Attribute(name), _) if value.get(name).is_none() => {
-                        self.symbolic_member(member, &value, &name.clone().into())
+                        self.symbolic_member(member, &value, &name.clone().into(), whole)
                     }
                     (_, Some(key)) if !value.is_known() || !key.is_known() || member.term().is_none() => {
-                        self.symbolic_member(member, &value, key)
+                        self.symbolic_member(member, &value, key, whole)
                     }
                     _ => member,
                 };

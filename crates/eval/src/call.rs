@@ -43,10 +43,12 @@ impl<'a> Evaluator<'a> {
         let expanded =
             expanded.iter().flat_map(|all| all.elements().iter().map(|one| one.clone().with_marks(all.marks())));
         let (result, inputs) = if function.is_lazy() {
-            let named_before = self.symbols_named;
+            let (named_before, was_tentative) = (self.symbols_named, self.is_tentative);
+            self.is_tentative |= function.name == "can";
             let lazy = Lazy::new(self, written, expanded.collect());
             let result = function.call_lazy(&lazy, &context);
             let (seen, asked) = (lazy.seen.into_inner(), lazy.asked.get());
+            self.is_tentative = was_tentative;
             let result = match (result, function.name, seen.last()) {
                 (Ok(result), "try" | "can", Some(last)) if last.has_symbols() && !result.is_wholly_known() => {
                     let may_fail = self.symbols_named > named_before;

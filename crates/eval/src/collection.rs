@@ -34,11 +34,11 @@ struct Results {
 
 impl Evaluator<'_> {
     pub(super) fn object(&mut self, entries: &[(Expr, Expr)], span: &Span) -> Value {
-        let (mut keys, mut values, mut marks) = (Vec::new(), Vec::new(), Marks::NONE);
-        for (key, value) in entries {
-            keys.push(self.object_key(key).inspect(|key| marks |= key.marks()).unwrap_or_else(Value::dynamic));
-            values.push(self.value(value));
-        }
+        let (mut keys, mut marks) = (Vec::new(), Marks::NONE);
+        let values = self.apart(entries, |evaluator, (key, value)| {
+            keys.push(evaluator.object_key(key).inspect(|key| marks |= key.marks()).unwrap_or_else(Value::dynamic));
+            evaluator.value(value)
+        });
         match keys.iter().map(|key| key.as_shared_str().cloned()).collect::<Option<Vec<Str>>>() {
             Some(names) => Value::object(names.into_iter().zip(values)).with_marks(marks),
             None => {

@@ -47,11 +47,18 @@ impl Evaluator<'_> {
             return Value::unknown(ty);
         }
         let marks = choice.marks() | (if_true.marks() | if_false.marks()).without(Marks::ADDED);
+        let has_symbols = if_true.has_symbols() || if_false.has_symbols();
+        let marks = if has_symbols && ty.has_dynamic() { marks | Marks::TYPE_UNSURE } else { marks };
         if !choice.is_known() {
             if choice.is_symbol() && true_errors.is_empty() && false_errors.is_empty() && if_true.is_same(&if_false) {
                 return convert(&if_true, &ty).unwrap_or(if_true).with_marks(marks);
             }
-            let result = self.derived(either(&if_true, &if_false, ty), span, &[&choice]).with_marks(marks);
+            // Terraform knows the result whatever the condition if both are one number, or null, or empty.
+            let is_text = matches!(ty, Type::String | Type::Bool) && (if_true.is_never_null() || if_false.is_never_null());
+            let may_agree = has_symbols && !is_text && !choice.is_symbol() && if_true.equals(&if_false) != Some(false);
+            let inputs = [&choice, &if_true, &if_false];
+            let inputs = if may_agree { &inputs[..] } else { &inputs[..1] };
+            let result = self.derived(either(&if_true, &if_false, ty), span, inputs).with_marks(marks);
             let [yes, no] = [(&if_true, true_errors), (&if_false, false_errors)].map(|(value, errors)| {
                 if errors.is_empty() || !choice.is_symbol() { value.clone() } else { failure() }
             });

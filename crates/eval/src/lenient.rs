@@ -13,6 +13,23 @@ impl<'a> Evaluator<'a> {
         Evaluator { is_lenient, ..self }
     }
 
+    /// Evaluates parts that do not rest on each other. If some fail, a guess in the others is no excuse.
+    pub(super) fn apart<P, T>(&mut self, parts: &[P], mut evaluate: impl FnMut(&mut Self, &P) -> T) -> Vec<T> {
+        let (outer, start) = (self.has_met_guess, self.diagnostics.len());
+        let (mut in_any, mut in_failed) = (outer, outer);
+        let one = |part| {
+            let before = self.diagnostics.len();
+            self.has_met_guess = outer;
+            let result = evaluate(self, part);
+            in_any |= self.has_met_guess;
+            in_failed |= self.has_met_guess && self.diagnostics.len() > before;
+            result
+        };
+        let results = parts.iter().map(one).collect();
+        self.has_met_guess = if self.diagnostics.len() > start && self.failed_since(start) { in_failed } else { in_any };
+        results
+    }
+
     /// Makes warnings of the errors from position `first` on, and gives an unknown that stands for `expr`.
     pub(super) fn leave_out(&mut self, expr: &Expr, first: usize) -> Value {
         for diagnostic in &mut self.diagnostics[first..] {

@@ -103,6 +103,11 @@ pub trait Tracer {
         true
     }
 
+    /// Whether it also sees a loop's body for members that stand for those of a symbol.
+    fn follows_possible_entries(&self) -> bool {
+        false
+    }
+
     /// What the evaluation goes on with in place of an expression's value.
     fn refine(&self, value: Value) -> Value {
         value
@@ -256,7 +261,7 @@ impl<'a> Evaluator<'a> {
                 self.steps_since(before, source, steps, span)
             }
             ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) => self.value(inner),
-            ExprKind::Tuple(elements) => Value::tuple(elements.iter().map(|element| self.value(element))),
+            ExprKind::Tuple(elements) => Value::tuple(self.apart(elements, Self::value)),
             ExprKind::Object(entries) => self.object(entries, span),
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, span),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),

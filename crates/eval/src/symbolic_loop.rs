@@ -20,7 +20,8 @@ impl Evaluator<'_> {
         mut visit: impl FnMut(&mut Self, Entry) -> Option<Entry>,
     ) -> Option<Vec<Entry>> {
         let entries = collection.symbolic_entries(self.scope.symbolic_instances() + self.symbolic_loops)?;
-        let (before, tracer, had_met_guess) = (self.diagnostics.len(), self.tracer.take(), self.has_met_guess);
+        let (before, tracer, had_met_guess) = (self.diagnostics.len(), self.tracer, self.has_met_guess);
+        self.tracer = tracer.filter(|tracer| tracer.follows_possible_entries());
         self.symbolic_loops += 1;
         self.symbols_named += 1;
         let mut visited = Vec::from_iter(entries.into_iter().filter_map(|entry| visit(self, entry)));

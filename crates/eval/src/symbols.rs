@@ -2,6 +2,7 @@
 
 use simulate_stdlib::Function;
 use simulate_syntax::Expr;
+use simulate_syntax::diag::Span;
 use simulate_value::symbol::{Operator, StandIns};
 use simulate_value::{Kind, Marks, Term, Type, Value};
 
@@ -85,10 +86,17 @@ impl Evaluator<'_> {
     }
 
     /// An unknown member of `container`. `member` is what its type tells.
-    pub(super) fn symbolic_member(&mut self, member: Value, container: &Value, key: &Value) -> Value {
+    pub(super) fn symbolic_member(&mut self, member: Value, container: &Value, key: &Value, span: &Span) -> Value {
         if let Some(found) = container.symbolic_member(key) {
             self.symbols_named += 1;
             let origin = member.first_origin();
+            // If the member is missing after all, `try` or `can` has a result that does not wait for apply.
+            if self.is_tentative && !found.is_determined() {
+                return found.map_unknowns(&mut |unknown| match unknown.is_symbol() {
+                    true => unknown.clone().with_origin(unknown.first_origin().or(origin)),
+                    false => self.derived(unknown.clone().with_origin(None), span, &[unknown, container]),
+                });
+            }
             return found.map_unknowns(&mut |unknown| unknown.clone().with_origin(unknown.first_origin().or(origin)));
         }
         // What an open object does not list is the same whatever its listed attributes are.

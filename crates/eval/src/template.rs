@@ -29,7 +29,7 @@ pub fn brief(value: &Value) -> String {
 impl Evaluator<'_> {
     pub(super) fn template(&mut self, parts: &[Expr], span: &Span) -> Value {
         let before = self.diagnostics.len();
-        let values: Vec<Value> = parts.iter().map(|part| self.template_part(part)).collect();
+        let values = self.apart(parts, Self::template_part);
         self.concatenate(values, span, !self.failed_since(before))
     }
 

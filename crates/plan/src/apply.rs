@@ -219,6 +219,7 @@ impl Instance<'_> {
             symbols: symbolic.map(|(name, value)| (name.clone(), without_origins(&value.unmarked()))).collect(),
             mocked_paths: object.marked_paths(Marks::MOCKED).into_iter().map(|(path, _)| path).collect(),
             invented_paths: invented,
+            unsure_types: self.unsure_types(config),
             presence: self.presence().as_ref().map(without_origins),
             is_key_mocked: enclosing.any(|repetition| repetition.index.marks().has(Marks::MOCKED)),
         };

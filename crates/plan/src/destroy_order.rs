@@ -18,6 +18,18 @@ fn need<'a>(object: &'a StoredObject, blocks: &Blocks) -> Option<&'a String> {
 impl Walker {
     pub(super) fn check_destroy_order(&self, out: &mut WalkOutput) {
         let current = out.changes.iter().filter(|change| change.deposed.is_none());
+        let Some(mut cycle) = self.cycle_among(current.clone()) else { return };
+        match self.cycle_among(current.filter(|change| !change.is_possible())) {
+            Some(certain) => cycle = certain,
+            None => {
+                cycle = cycle.downgraded();
+                cycle.add_paragraph("That is an error only if these changes happen, which simulate cannot tell.");
+            }
+        }
+        out.diagnostics.push(cycle);
+    }
+
+    fn cycle_among<'c>(&self, current: impl Iterator<Item = &'c Change> + Clone) -> Option<Diagnostic> {
         let doing = |action| {
             let changes = current.clone().filter(move |change| change.action == action);
             changes.filter_map(|change| Some((change, self.request.prior.current(&change.address)?)))
@@ -59,7 +71,6 @@ impl Walker {
                 Some(Diagnostic::error(format!("Cycle: {updated}, {needed} (forget), {gone} (destroy)"), detail))
             })
         };
-        let cycle = outlives_replaced.or_else(outlives_removed).or_else(lies_between);
-        out.diagnostics.extend(cycle);
+        outlives_replaced.or_else(outlives_removed).or_else(lies_between)
     }
 }

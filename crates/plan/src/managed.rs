@@ -50,7 +50,8 @@ impl Instance<'_> {
     /// Where a symbol decides whether the instance exists, a change of that symbol may destroy or create it.
     fn plan_stored(&self, config: &Value, before: Value, out: &mut WalkOutput) -> Visited<Change> {
         self.compare_targets(out);
-        let change = self.plan_existing(&self.unsettled(config, &before, out), before.clone(), out)?;
+        let unsettled = self.with_unsure_types(self.unsettled(config, &before, out), &before);
+        let change = self.plan_existing(&unsettled, before.clone(), out)?;
         let stored = self.walker.request.prior.current(&self.address).map(|object| &object.simulated);
         let presences = stored.filter(|stored| stored.keeps_symbols).map(|stored| (&stored.presence, self.presence()));
         let doubt = match presences {

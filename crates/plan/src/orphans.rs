@@ -17,25 +17,28 @@ use crate::{Action, Change, NodeValue, ScopeId};
 enum OrphanStatus {
     Wanted(ScopeId),
     Unwanted(Option<ScopeId>, Reason),
-    /// Its module's or its own instances are unknown to simulate.
-    Undecided,
+    /// Its module's or its own instances are unknown to simulate. It has the block that says so.
+    Undecided(Option<(NodeId, ScopeId)>),
 }
 
 impl Walker {
     fn orphan_status(&self, node: NodeId, address: &InstanceAddress) -> OrphanStatus {
         let mut scope = ScopeId::ROOT;
         for (name, key) in address.module.0.iter() {
-            let Some(call) = self.module_of(scope).calls.get_index_of(name) else { return OrphanStatus::Undecided };
+            let Some(call) = self.module_of(scope).calls.get_index_of(name) else { return OrphanStatus::Undecided(None) };
             scope = match (self.child_scope(scope, call, key), self.node_value(scope, Item::Call(call))) {
                 (Some(child), _) => child,
                 (None, Some(NodeValue::Call(_))) => return OrphanStatus::Unwanted(None, Reason::DeleteBecauseNoModule),
-                (None, _) => return OrphanStatus::Undecided,
+                (None, _) => {
+                    let call = self.graph().id(self.scopes[scope].module, Item::Call(call));
+                    return OrphanStatus::Undecided(Some((call, scope)));
+                }
             };
         }
         let Some(NodeValue::Resource { instances: Some(instances), .. }) =
             self.node_value(scope, self.graph().node(node).item)
         else {
-            return OrphanStatus::Undecided;
+            return OrphanStatus::Undecided(Some((node, scope)));
         };
         if instances.binary_search_by(|instance| instance.key.cmp(&address.key)).is_ok() {
             return OrphanStatus::Wanted(scope);
@@ -95,7 +98,15 @@ impl Walker {
                         self.plan_removal(Some(node), scope, address, stored, (Action::Delete, Some(reason)), out)
                     })
                 }
-                OrphanStatus::Undecided => Ok(()),
+                // If the plan succeeds at all, it is without that instance.
+                OrphanStatus::Undecided(Some(block))
+                    if self.earlier_premises().is_some()
+                        && out.failed_if_present.contains(&block)
+                        && !out.change_positions.contains_key(address) =>
+                {
+                    self.plan_possible_removal(node, address, stored, out)
+                }
+                OrphanStatus::Undecided(_) => Ok(()),
             };
             outcome = planned.and(outcome);
         }
@@ -216,6 +227,20 @@ impl Walker {
         );
         node.and_then(|node| self.graph().resource(node))
             .map_or(Ok(()), |resource| self.refuse_protected(resource, address, is_possible, out))
+    }
+
+    fn plan_possible_removal(
+        &self,
+        node: NodeId,
+        address: &InstanceAddress,
+        stored: &StoredInstance,
+        out: &mut WalkOutput,
+    ) -> Visited {
+        let Some(object) = &stored.current else { return Ok(()) };
+        let doubt = Some("whether it still exists, in which case its block has an error".into());
+        let change = Change { doubt, ..self.removal(address, stored, object, Action::Delete, out)? };
+        self.record_change(Some(node), None, change, out);
+        Ok(())
     }
 
     /// With targets, a destroy takes what depends on them instead of what they depend on.

@@ -30,6 +30,8 @@ pub struct WalkOutput {
     pub checks: FxHashMap<NodeId, Vec<CheckedInstance>>,
     pub guesses: Vec<Guess>,
     pub unknown_expansions: Vec<UnknownExpansion>,
+    /// The blocks with an error in an instance that may not exist.
+    pub failed_if_present: FxHashSet<(NodeId, ScopeId)>,
     pub has_possible_changes: bool,
     pub premises: Premises,
     /// The digests of the questions that mock data answered, by data source.

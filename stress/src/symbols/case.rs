@@ -9,7 +9,7 @@ const REMOTE: &str = "module.remote";
 const CHILD: &str = "./child";
 
 /// Each may refer to those before it, and is written only if a later one does.
-pub const BLOCKS: [&str; 32] = [
+pub const BLOCKS: [&str; 33] = [
     "var.name",
     "var.stage",
     "var.maybe",
@@ -24,6 +24,7 @@ pub const BLOCKS: [&str; 32] = [
     "data.aws_secretsmanager_secret_version.asked",
     "data.aws_vpc.asked",
     REMOTE,
+    "aws_sqs_queue.mocked",
     "local.text",
     "local.list",
     "local.map",

@@ -37,9 +37,16 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     }
 }
 
+/// Of what the provider puts after a `name_prefix`.
+const GENERATED_LENGTH: usize = 26;
+
 /// The name of a FIFO queue or topic ends in `.fifo`, and no other has a dot.
 fn check_name(draft: &mut PlanDraft, kind: &str, is_fifo: bool, longest: usize) {
-    let name = draft.config.text("name");
+    let generated = match draft.config.text("name_prefix") {
+        "" => String::new(),
+        prefix => format!("{prefix}{}{}", "0".repeat(GENERATED_LENGTH), if is_fifo { ".fifo" } else { "" }),
+    };
+    let name = Some(draft.config.text("name")).filter(|name| !name.is_empty()).unwrap_or(&generated);
     let stem = if is_fifo { name.strip_suffix(".fifo").unwrap_or_default() } else { name };
     let is_plain = !stem.is_empty() && stem.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
     if draft.is_create() && !name.is_empty() && !(is_plain && name.len() <= longest) {

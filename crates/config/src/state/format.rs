@@ -109,6 +109,8 @@ struct SimulatedFields {
     #[serde(skip_serializing_if = "is_default")]
     invented: Vec<Vec<Json>>,
     #[serde(skip_serializing_if = "is_default")]
+    unsure_types: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
     presence: Option<Json>,
     #[serde(skip_serializing_if = "is_default")]
     is_key_mocked: bool,
@@ -125,6 +127,7 @@ impl SimulatedFields {
                 .collect(),
             mocked: simulated.mocked_paths.iter().map(encode_path).collect(),
             invented: simulated.invented_paths.iter().map(encode_path).collect(),
+            unsure_types: simulated.unsure_types.iter().map(ToString::to_string).collect(),
             presence: simulated.presence.as_ref().map(to_symbolic_json),
             is_key_mocked: simulated.is_key_mocked,
         }
@@ -138,6 +141,7 @@ impl SimulatedFields {
             symbols: self.symbols.iter().map(symbol).collect::<Option<_>>()?,
             mocked_paths: paths(&self.mocked),
             invented_paths: paths(&self.invented),
+            unsure_types: self.unsure_types.iter().map(|name| name.as_str().into()).collect(),
             presence: self.presence.as_ref().map_or(Some(None), |json| from_symbolic_json(json).map(Some))?,
             is_key_mocked: self.is_key_mocked,
         })

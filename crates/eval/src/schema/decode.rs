@@ -121,8 +121,10 @@ impl Decoder<'_, '_> {
                 Some(name) if block.body.sets(name) => Value::unknown(value.ty()).with_origin(unknown.first_origin()),
                 _ => value.clone(),
             });
-            let blank = unknown.term().filter(|_| unknown.is_symbol()).map_or(blank.clone(), |term| blank.named(term));
-            expanded.blocks.push((Str::default(), blank));
+            let blank = unknown.term().map_or(blank.clone(), |term| blank.named(term));
+            let content = unknown.term().into_iter().flat_map(Term::operands);
+            let secret = content.fold(Marks::NONE, |all, part| all | part.deep_marks()).only(Marks::SENSITIVE);
+            expanded.blocks.push((Str::default(), blank.with_marks(secret)));
         }
         let most = if nested.nesting.is_single() { 1 } else { nested.max_items };
         if let Some(extra) = expanded.bound.get(most).filter(|_| most > 0) {

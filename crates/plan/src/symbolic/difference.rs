@@ -109,7 +109,10 @@ impl Judge<'_> {
             }
             found => found,
         };
-        let unless_absent = |one: &Value, found| if is_dynamic_block(one) { possible(before, after) } else { found };
+        // With no block left, an argument that is also computed keeps those that it had.
+        let may_be_unset = !new.is_empty() && new.iter().all(is_dynamic_block);
+        let unless_absent =
+            |one: &Value, found| if may_be_unset || is_dynamic_block(one) { possible(before, after) } else { found };
         let of_gone = gone.iter().map(|one| unless_absent(one, nearest(&mut new.iter().map(|it| compare(one, it)))));
         let of_come = come.iter().map(|one| unless_absent(one, nearest(&mut old.iter().map(|it| compare(it, one)))));
         Difference::of_all(of_gone.chain(of_come))
@@ -198,7 +201,7 @@ fn filled(block: &Value, other: &Value) -> Value {
 }
 
 /// Whether a block stands for all that a `dynamic` block over a symbol gives, which may be none.
-fn is_dynamic_block(block: &Value) -> bool {
+pub(super) fn is_dynamic_block(block: &Value) -> bool {
     let is_of_entries = |term: &Term| {
         let whole = term.operands().first().and_then(Value::term).filter(|_| *term.operator() == Operator::Member);
         whole.is_some_and(|whole| matches!(whole.operator(), Operator::Entries { is_keyed: false }))

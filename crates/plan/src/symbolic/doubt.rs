@@ -6,7 +6,7 @@ use simulate_eval::brief;
 use simulate_eval::origin::Cause;
 use simulate_value::{Marks, Path, Step, Value};
 
-use super::difference::{Difference, Judge, is_same_with_type};
+use super::difference::{Difference, Judge, is_dynamic_block};
 use crate::graph::{Item, NodeId};
 use crate::resource::Instance;
 use crate::walk::Walker;
@@ -28,11 +28,14 @@ impl Walker {
         let (lacking, waiting): (Vec<_>, Vec<_>) =
             roots.iter().map(|(_, cause)| cause).partition(|cause| cause.is_not_simulated());
         let of_root = |cause: &Cause| {
-            let Cause::Attribute { address, .. } = cause else { return None };
-            out.changes[*out.change_positions.get(&**address)?]
-                .doubt
-                .as_ref()
-                .map(|_| format!("whether {address} changes"))
+            let Cause::Attribute { address, path, .. } = cause else { return None };
+            let change = &out.changes[*out.change_positions.get(&**address)?];
+            // Terraform would know its type, and so whether what `try` is given fails.
+            let lacks_type = || change.after.has_symbols() && change.after.at(path).is_some_and(Value::is_untyped);
+            match &change.doubt {
+                Some(_) => Some(format!("whether {address} changes")),
+                None => lacks_type().then(|| format!("the type of what {address} is given")),
+            }
         };
         let of_all = waiting.into_iter().map(|cause| of_root(cause)).collect::<Option<Vec<_>>>();
         (of_all.and_then(|all| all.into_iter().next()))
@@ -41,7 +44,7 @@ impl Walker {
     }
 
     /// On either side of `-from`.
-    fn lacks_values(&self) -> bool {
+    pub(super) fn lacks_values(&self) -> bool {
         self.earlier_premises().is_some_and(|earlier| earlier.lacks_values) || self.origins.has_not_simulated()
     }
 
@@ -148,14 +151,6 @@ impl Instance<'_> {
         (!is_known).then(|| format!("how the provider upgrades state from schema version {version}"))
     }
 
-    /// For two values that are otherwise alike. A symbol in a branch that is not taken has a say in the type too.
-    fn may_differ_in_type(&self, path: &[Step], old: &Value, new: &Value) -> bool {
-        let attribute = path.first().and_then(|step| self.binding.schema.block.attributes.get(step.name()?));
-        let takes_any_type = attribute.is_some_and(|attribute| attribute.ty.has_dynamic());
-        (old.is_same(new) && !is_same_with_type(old, new))
-            || (takes_any_type && new.is_wholly_known() && old.ty() != new.ty() && self.walker.lacks_values())
-    }
-
     /// What it depends on whether `before` becomes `after`, or if `forcing` has paths, whether that replaces it.
     pub fn doubt_of_edit(
         &self,
@@ -194,7 +189,7 @@ impl Instance<'_> {
                 {
                     Difference::Possible(brief(&written.clone().with_marks(new.marks())))
                 }
-                Difference::None if self.may_differ_in_type(path, &old, &new) => {
+                Difference::None if self.may_differ_in_type(path.first()?.name()?, &old, &new) => {
                     Difference::Possible(format!("the type of {}", brief(&new)))
                 }
                 Difference::None if is_own(&new) && !written.is_null() => judge.compare(&old, written),
@@ -219,6 +214,13 @@ impl Instance<'_> {
         };
         let of_path = |path: &Path| at(path).or_else(|| at(&path[..path.len().min(1)])).unwrap_or(Difference::Certain);
         let found = Some(Difference::of_all(forcing.iter().map(of_path))).filter(|found| *found != Difference::None);
-        if let Difference::Possible(doubt) = found.unwrap_or_else(of_whole) { Some(doubt) } else { None }
+        match found.unwrap_or_else(of_whole) {
+            Difference::Possible(doubt) => Some(doubt),
+            // What is left is a change in what is sensitive.
+            Difference::None => (before.entries().iter().chain(after.entries()))
+                .find(|(_, blocks)| blocks.elements().iter().any(is_dynamic_block))
+                .map(|(name, _)| format!("whether there is any {name} block")),
+            Difference::Certain => None,
+        }
     }
 }

@@ -25,7 +25,8 @@ impl Walker {
     ) -> Visited<NodeValue> {
         let may_not_exist = is_symbolic || self.presence(scope, &Repetition::SINGLE).is_some();
         // An unknown count is mended by applying in rounds.
-        let waits = out.unknown_expansions.iter().any(|unknown| (unknown.node, unknown.scope) == (id, scope));
+        let waits = (self.request.is_earlier_side || !may_not_exist)
+            && out.unknown_expansions.iter().any(|unknown| (unknown.node, unknown.scope) == (id, scope));
         let is_refused = out.diagnostics[first..].iter().any(|error| error.is_unsupported);
         if !(may_not_exist || self.request.excuses_errors) || waits || is_refused {
             return Err(Failed);
@@ -36,6 +37,7 @@ impl Walker {
                 error.add_paragraph("That is an error only if this instance exists, which simulate cannot tell.");
             }
         }
+        out.failed_if_present.extend(may_not_exist.then_some((id, scope)));
         let (name, span) = self.graph().declaration(id);
         let (name, span) = (self.scopes[scope].address.qualify(name), span.ok_or(Failed)?);
         let given = Value::tuple(

@@ -40,8 +40,10 @@ impl Walker {
         };
         let (mut named, mut unnamed) = (BTreeMap::<Key, Entry>::new(), Vec::new());
         for entry in entries {
-            let key =
-                convert(&entry.key, &key_type).ok().filter(|key| key.is_determined() && entry.when.is_determined())?;
+            // A key of another type is an error only if there is such an entry.
+            let unfit = || Value::symbol(key_type.clone(), Term::call("tostring", [entry.key.clone()]));
+            let key = convert(&entry.key, &key_type).ok().or_else(|| (!entry.is_definite()).then(unfit));
+            let key = key.filter(|key| key.is_determined() && entry.when.is_determined())?;
             let entry = Entry { key, ..entry };
             match Key::from_value(&entry.key) {
                 Some(key) => drop(named.entry(key).and_modify(|first| *first = either(first, &entry)).or_insert(entry)),

@@ -11,6 +11,7 @@ mod instances;
 mod missing_module;
 mod mock_data;
 mod premises;
+mod types;
 
 pub use binding::{bind, could_be};
 pub use difference::is_same_with_type;

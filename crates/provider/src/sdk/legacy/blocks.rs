@@ -141,7 +141,8 @@ impl Planner<'_> {
 /// A set that has its own idea of identity also overlooks the order of lists in its elements.
 fn is_same_but_for_form(member: &Member, old: &Value, new: &Value) -> bool {
     let (before, after) = (old.elements(), new.elements());
-    let is_reordered = before.iter().all(|one| after.contains(one)) && after.iter().all(|one| before.contains(one));
+    let times = |all: &[Value], one: &Value| all.iter().filter(|other| *other == one).count();
+    let is_reordered = before.len() == after.len() && before.iter().all(|one| times(before, one) == times(after, one));
     if new.ty().is_primitive() { member.means_the_same(old, new) } else { !after.is_empty() && is_reordered }
 }
 

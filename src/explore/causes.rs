@@ -20,7 +20,8 @@ impl Space {
         self.codes.last()?.focus_on(fault.span.as_ref()?, &mut focus);
         let unset = focus.variables.iter().filter(|name| !case.contains_key(*name));
         let empty = unset.filter_map(|name| self.inputs.free.get_full(name)).filter(|(_, _, input)| {
-            input.ty != Type::Bool && input.default.as_ref().is_some_and(|it| is_zero(it) || it.length_range().1 == Some(0))
+            input.ty != Type::Bool
+                && input.default.as_ref().is_some_and(|it| is_zero(it) || it.length_range().1 == Some(0))
         });
         let mends = |(at, name, _): &(usize, &Str, _)| {
             let given = ((*name).clone(), self.inputs.plain(self.inputs.slot(*at)));

@@ -222,7 +222,11 @@ impl Exploration {
             hide_secrets(&plan.evaluation, std::slice::from_mut(&mut error));
             let moved_blocks =
                 bench.earlier.iter().map(|earlier| upgrade::moved_blocks(earlier, &bench.present, &inputs)).collect();
-            Finding { moved_blocks, shows_in_plan: !outcome.is_clean(), ..Finding::new(FindingKind::Breaking, error, inputs) }
+            Finding {
+                moved_blocks,
+                shows_in_plan: !outcome.is_clean(),
+                ..Finding::new(FindingKind::Breaking, error, inputs)
+            }
         });
         let [old, new] = sides.map(|project| project.config().root());
         let of_output = |error| Finding::new(FindingKind::Breaking, error, space.inputs.base());

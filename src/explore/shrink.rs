@@ -119,7 +119,8 @@ impl Space {
         // The provider tells the caller just what a validation would.
         let is_passed_on = || {
             let is_omitted = fault.summary.starts_with("Insufficient") && !chosen.is_empty();
-            is_omitted || code.site_at(span).is_none_or(|site| matches!(site.role, Role::Argument(..)) && is_bare(&site.expr))
+            is_omitted
+                || code.site_at(span).is_none_or(|site| matches!(site.role, Role::Argument(..)) && is_bare(&site.expr))
         };
         // It takes two arguments to conflict, so the other is the module's own.
         let is_half_own = fault.summary.starts_with("Conflicting") && chosen.len() == 1;

@@ -112,8 +112,11 @@ pub fn exploration_text(found: &Exploration) -> String {
     }
     let of_group = |group: &Vec<&Finding>| {
         let places = Vec::from_iter(group[1..].iter().filter_map(|it| Some(it.error.span.as_ref()?.to_string())));
-        let more =
-            if places.is_empty() { String::new() } else { wrap(&format!("The same cause shows at {}.", places.join(", ")), WIDTH) };
+        let more = if places.is_empty() {
+            String::new()
+        } else {
+            wrap(&format!("The same cause shows at {}.", places.join(", ")), WIDTH)
+        };
         finding_text(group[0]) + &indented(&more, 2)
     };
     let sections = tables.into_iter().flatten().chain(alike.values().map(of_group));

@@ -54,7 +54,8 @@ impl Evaluator<'_> {
                 return convert(&if_true, &ty).unwrap_or(if_true).with_marks(marks);
             }
             // Terraform knows the result whatever the condition if both are one number, or null, or empty.
-            let is_text = matches!(ty, Type::String | Type::Bool) && (if_true.is_never_null() || if_false.is_never_null());
+            let is_text =
+                matches!(ty, Type::String | Type::Bool) && (if_true.is_never_null() || if_false.is_never_null());
             let may_agree = has_symbols && !is_text && !choice.is_symbol() && if_true.equals(&if_false) != Some(false);
             let inputs = [&choice, &if_true, &if_false];
             let inputs = if may_agree { &inputs[..] } else { &inputs[..1] };

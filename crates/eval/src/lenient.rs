@@ -26,7 +26,8 @@ impl<'a> Evaluator<'a> {
             result
         };
         let results = parts.iter().map(one).collect();
-        self.has_met_guess = if self.diagnostics.len() > start && self.failed_since(start) { in_failed } else { in_any };
+        self.has_met_guess =
+            if self.diagnostics.len() > start && self.failed_since(start) { in_failed } else { in_any };
         results
     }
 

@@ -25,7 +25,9 @@ impl Walker {
     fn orphan_status(&self, node: NodeId, address: &InstanceAddress) -> OrphanStatus {
         let mut scope = ScopeId::ROOT;
         for (name, key) in address.module.0.iter() {
-            let Some(call) = self.module_of(scope).calls.get_index_of(name) else { return OrphanStatus::Undecided(None) };
+            let Some(call) = self.module_of(scope).calls.get_index_of(name) else {
+                return OrphanStatus::Undecided(None);
+            };
             scope = match (self.child_scope(scope, call, key), self.node_value(scope, Item::Call(call))) {
                 (Some(child), _) => child,
                 (None, Some(NodeValue::Call(_))) => return OrphanStatus::Unwanted(None, Reason::DeleteBecauseNoModule),

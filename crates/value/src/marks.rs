@@ -23,7 +23,8 @@ impl Marks {
     /// The result of a conditional in which a symbol of unknown type has a say in the type.
     pub const TYPE_UNSURE: Marks = Marks(64);
     /// Those that Terraform lacks. They follow only what a result was really made from.
-    pub const ADDED: Marks = Marks(Marks::MOCKED.0 | Marks::REASKED.0 | Marks::FROM_OUTSIDE.0 | Marks::HIDDEN.0 | Marks::TYPE_UNSURE.0);
+    pub const ADDED: Marks =
+        Marks(Marks::MOCKED.0 | Marks::REASKED.0 | Marks::FROM_OUTSIDE.0 | Marks::HIDDEN.0 | Marks::TYPE_UNSURE.0);
     /// Those that keep a value out of output for people.
     pub const SECRET: Marks = Marks(Marks::SENSITIVE.0 | Marks::EPHEMERAL.0 | Marks::HIDDEN.0);
     pub const ALL: Marks = Marks(Marks::ADDED.0 | Marks::SECRET.0);

@@ -103,7 +103,8 @@ fn read(json: &Json, ty: &Type) -> Option<Value> {
     let whole = match (json, ty) {
         _ if json == UNKNOWN => return Some(Value::unknown(ty.clone())),
         (Json::Object(_), Type::Object(object)) => {
-            let attributes = object.attributes().iter().map(|(name, ty)| Some((name.clone(), read(&json[&**name], ty)?)));
+            let attributes =
+                object.attributes().iter().map(|(name, ty)| Some((name.clone(), read(&json[&**name], ty)?)));
             return attributes.collect::<Option<Vec<_>>>().map(Value::object);
         }
         (Json::Object(entries), Type::Map(element)) => {

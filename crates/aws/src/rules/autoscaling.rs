@@ -9,7 +9,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "autoscaling_group" => &[
             DiffSuppressIf("instance_maintenance_policy", |edit| {
                 is_zero(edit.prior.field("instance_maintenance_policy"))
-                    && edit.int("instance_maintenance_policy.min_healthy_percentage") == -1
+                    && ["min", "max"]
+                        .iter()
+                        .any(|end| edit.int(&format!("instance_maintenance_policy.{end}_healthy_percentage")) == -1)
             }),
             CustomizeDiff(launch_templates),
         ],

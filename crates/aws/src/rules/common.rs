@@ -1,13 +1,13 @@
 //! What the provider does for nearly every type: `region` and `tags_all`.
 
-use simulate_provider::sdk::{Fields, PlanDraft, PlanRule, equivalent, json_text, policy};
+use simulate_provider::sdk::{Edit, Fields, PlanDraft, PlanRule, equivalent, is_zero, json_text, policy};
 use simulate_value::{Str, Type, Value};
 
 use crate::account::{Account, Partition};
 use crate::configure::IgnoredTags;
 
 pub const EVERY_TYPE: &[PlanRule] =
-    &[PlanRule::NoForceNew("tags_all"), PlanRule::UseStateForUnknown("tags_all region")];
+    &[PlanRule::NoForceNew("tags_all"), PlanRule::UseStateForUnknown("tags_all region"), PlanRule::OverlookOnes];
 
 /// For the many types whose `policy` is an access policy that they normalise.
 pub const POLICY: &[PlanRule] =
@@ -68,4 +68,10 @@ pub fn plan_tags(draft: &mut PlanDraft, default_tags: &Value, ignored: &IgnoredT
     } else if !all.entries().is_empty() || draft.changes("tags") {
         draft.set("tags_all", all);
     }
+}
+
+/// Whether the edit adds a block with nothing in it, which the provider then takes for none.
+pub fn adds_blank_block(edit: &Edit) -> bool {
+    let is_blank = |block: &Value| block.entries().iter().all(|(_, member)| is_zero(member));
+    !edit.is_create() && is_zero(edit.old) && matches!(edit.new.elements(), [block] if is_blank(block))
 }

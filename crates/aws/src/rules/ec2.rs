@@ -5,8 +5,11 @@ use sha1::{Digest, Sha1};
 use simulate_provider::sdk::PlanRule::{self, *};
 use simulate_provider::sdk::{Edit, Fields, PlanDraft};
 use simulate_stdlib::hex;
+use simulate_value::Value;
 
 const PRIMARY_IPV6: PlanRule = ForceNewIf("enable_primary_ipv6", |change| change.was_set());
+const SOURCE_CHECK: PlanRule =
+    DiffSuppressIf("source_dest_check", |edit| edit.has("network_interface") || edit.prior.has("network_interface"));
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
@@ -15,8 +18,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             NoForceNew("launch_template.version user_data user_data_base64 instance_type ipv6_addresses"),
             // Version 5 stored a hash, which a refresh turns into the text.
             DiffSuppress("user_data", |old, new| old == fingerprint(new)),
-            DiffSuppress("cpu_options.amd_sev_snp", |old, new| old.is_empty() && new == "disabled"),
-            DiffSuppressIf("source_dest_check", |edit| edit.has("network_interface")),
+            DiffSuppress("cpu_options.amd_sev_snp cpu_options.nested_virtualization", |old, new| {
+                old.is_empty() && new == "disabled"
+            }),
+            SOURCE_CHECK,
             KeepEmptyBlock("credit_specification"),
             DiffSuppressIf("credit_specification.cpu_credits", keeps_credits),
             DiffSuppressIf("root_block_device.iops", |edit| {
@@ -31,8 +36,12 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             CustomizeDiff(instance),
         ],
         "spot_instance_request" => &[
+            DiffSuppressIf("spot_price", |edit| {
+                let price = |side: &Value| side.as_str().and_then(|text| text.parse::<f64>().ok()).unwrap_or_default();
+                !edit.is_create() && price(edit.old) == price(edit.new)
+            }),
             SetHash("ebs_block_device", "device_name snapshot_id"),
-            DiffSuppressIf("source_dest_check", |edit| edit.has("network_interface")),
+            SOURCE_CHECK,
             KeepEmptyBlock("credit_specification"),
             DiffSuppressIf("credit_specification.cpu_credits", keeps_credits),
         ],

@@ -6,6 +6,14 @@ use simulate_provider::sdk::{Fields, PlanDraft};
 use super::versions::{is_older, major};
 
 const DOWNGRADE: PlanRule = ForceNewIf("engine_version", |change| is_downgrade(change.draft));
+const UNKNOWN_VERSION: PlanRule = RejectIf(
+    |draft| {
+        draft.prior.has("engine_version")
+            && !draft.config.field("engine_version").is_known()
+            && !draft.field("engine_version").is_known()
+    },
+    "parsing new engine_version: malformed version: ",
+);
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
@@ -35,7 +43,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 draft.replace_if_unknown("transit_encryption_enabled", is_at_stake);
             }),
             SetHash("node_group_configuration", "node_group_id"),
-            ForceNewIf("node_group_configuration", |change| change.resizes()),
+            ForceNewIf("node_group_configuration", |change| {
+                change.old.elements().len() != change.draft.config.items("node_group_configuration").len()
+            }),
             DoubtIf("node_group_configuration", "how the provider pairs node groups that lack an id"),
             ComputedIf("member_clusters", "num_cache_clusters num_node_groups replicas_per_node_group"),
             RejectIf(
@@ -65,17 +75,27 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
 
 pub fn rules_since_6(name: &str) -> &'static [PlanRule] {
     match name {
-        "elasticache_replication_group" => &[CustomizeDiff(|draft| {
-            match (draft.config.text("auth_token_update_strategy"), draft.config.has("auth_token")) {
-                ("DELETE", true) => {
-                    draft.reject(r#""auth_token" must not be specified when "auth_token_update_strategy" is "DELETE""#);
+        "elasticache_cluster" | "elasticache_global_replication_group" => &[UNKNOWN_VERSION],
+        "elasticache_serverless_cache" => &[RejectIf(
+            |draft| draft.prior.has("major_engine_version") && !draft.config.field("major_engine_version").is_known(),
+            r#"incorrect major_engine_version format strconv.ParseFloat: parsing "": invalid syntax"#,
+        )],
+        "elasticache_replication_group" => &[
+            UNKNOWN_VERSION,
+            CustomizeDiff(|draft| {
+                match (draft.config.text("auth_token_update_strategy"), draft.config.has("auth_token")) {
+                    ("DELETE", true) => {
+                        draft.reject(
+                            r#""auth_token" must not be specified when "auth_token_update_strategy" is "DELETE""#,
+                        );
+                    }
+                    ("SET" | "ROTATE", false) => {
+                        draft.reject(r#""auth_token_update_strategy": "auth_token" must be specified"#)
+                    }
+                    _ => {}
                 }
-                ("SET" | "ROTATE", false) => {
-                    draft.reject(r#""auth_token_update_strategy": "auth_token" must be specified"#)
-                }
-                _ => {}
-            }
-        })],
+            }),
+        ],
         _ => &[],
     }
 }
@@ -106,7 +126,7 @@ fn check_cluster(draft: &mut PlanDraft) {
             "engine_version: {version} is invalid. For Redis v6 or higher, use <major>.<minor>. For Redis v5 or lower, \
              use <major>.<minor>.<patch>."
         )),
-        ("memcached", _) if !has_numbers(3) => {
+        ("memcached" | "", _) if !has_numbers(3) => {
             draft.reject("engine_version: must be a version string matching <major>.<minor>.<patch>");
         }
         _ => {}
@@ -120,6 +140,9 @@ fn check_cluster(draft: &mut PlanDraft) {
 }
 
 fn check_global_group(draft: &mut PlanDraft) {
+    if draft.is_create() && draft.shows("parameter_group_name") && draft.config.field("engine_version").is_null() {
+        draft.reject("cannot change parameter group name without upgrading major engine version");
+    }
     if draft.updates("engine_version") && draft.shows("engine_version") && is_downgrade(draft) {
         draft.reject(format!(
             "Downgrading ElastiCache Global Replication Group ({}) engine version requires replacement\n\

@@ -1,13 +1,21 @@
 //! Edits that the provider takes as no change, in services that have no file of their own.
 
+use std::collections::BTreeSet;
+
 use simulate_provider::sdk::PlanRule::{self, *};
 use simulate_provider::sdk::{Edit, Fields, is_or_unset, is_zero};
+use simulate_value::Value;
+
+use super::common::adds_blank_block;
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
         "amplify_app" | "amplify_branch" => &[
             DiffSuppressIf("basic_auth_credentials", |edit| !edit.flag("enable_basic_auth")),
             DiffSuppressIf("auto_branch_creation_patterns", |edit| !edit.flag("enable_auto_branch_creation")),
+            DiffSuppressIf("auto_branch_creation_config.basic_auth_credentials", |edit| {
+                !edit.is_create() && !edit.enclosing(2).flag("enable_basic_auth")
+            }),
         ],
         "acmpca_certificate_authority" => &[DiffSuppressIf(
             "revocation_configuration.crl_configuration.custom_cname \
@@ -27,19 +35,55 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 !edit.is_create() && edit.new.is_known() && is_or_unset("WHEN_NO_MATCH", old, new)
             }),
         ],
-        "codegurureviewer_repository_association" => {
-            &[DiffSuppress("kms_key_details.encryption_option", |old, new| {
+        "apprunner_service" => &[DropEmptyBlock("observability_configuration")],
+        "appstream_fleet" => &[DiffSuppressIf("domain_join_info", adds_blank_block)],
+        "athena_workgroup" => &[DiffSuppressIf(
+            "configuration.monitoring_configuration.cloud_watch_logging_configuration \
+             configuration.monitoring_configuration.managed_logging_configuration \
+             configuration.monitoring_configuration.s3_logging_configuration",
+            |edit| {
+                let is_on = |side: &Value| side.at(&edit.path[..5]).is_some_and(|logging| logging.has("enabled"));
+                edit.prior.has("configuration.monitoring_configuration") && !is_on(edit.prior) && !is_on(edit.config)
+            },
+        )],
+        "codebuild_project" => &[DropEmptyBlock("source.git_submodules_config")],
+        "codegurureviewer_repository_association" => &[
+            DiffSuppress("kms_key_details.encryption_option", |old, new| {
                 new == "AWS_OWNED_CMK" || is_or_unset("AWS_OWNED_CMK", old, new)
+            }),
+            DiffSuppressIf("kms_key_details.kms_key_id", |edit| {
+                edit.prior.has("kms_key_details")
+                    && edit.config.text("kms_key_details.encryption_option") == "AWS_OWNED_CMK"
+            }),
+        ],
+        "dms_endpoint" => &[DiffSuppress("extra_connection_attributes", |old, new| {
+            BTreeSet::from_iter(old.split(';')) == BTreeSet::from_iter(new.split(';'))
+        })],
+        "ec2_fleet" => &[DiffSuppressIf("excess_capacity_termination_policy", |edit| {
+            !edit.is_create() && edit.text("type") != "maintain"
+        })],
+        "ecs_capacity_provider" => &[DropEmptyBlock("managed_instances_provider.infrastructure_optimization")],
+        "elasticsearch_domain_saml_options" | "opensearch_domain_saml_options" => {
+            &[DiffSuppressIf("saml_options.session_timeout_minutes saml_options.subject_key", |edit| {
+                let is_off = |side: &Value| side.field("saml_options.enabled").as_bool() == Some(false);
+                is_off(edit.prior) && is_off(edit.config)
             })]
         }
+        "mq_broker" => &[DiffSuppressIf("logs.audit", |edit| edit.old.as_str() == Some("false") && edit.new.is_null())],
+        "pipes_pipe" => &[DiffSuppressIf("source_parameters.filter_criteria", |edit| {
+            edit.prior.has("source_parameters") && adds_blank_block(edit)
+        })],
+        "s3control_storage_lens_configuration" => &[DropEmptyBlock(
+            "storage_lens_configuration.data_export.storage_lens_table_destination \
+             storage_lens_configuration.expanded_prefixes_data_export.storage_lens_table_destination",
+        )],
         "cognito_user_pool" => &[DropEmptyBlock("software_token_mfa_configuration")],
         "customerprofiles_domain" => &[DropEmptyBlock("matching rule_based_matching")],
         "db_proxy" => &[SetHash("auth", "auth_scheme description iam_auth secret_arn username")],
         "vpn_connection" => &[
             NoForceNew("tunnel1_replay_window_size tunnel2_replay_window_size"),
-            DiffSuppress("tunnel1_replay_window_size tunnel2_replay_window_size", |old, new| {
-                old == "1024" && new.is_empty()
-            }),
+            UnsetMeans("tunnel1_replay_window_size tunnel2_replay_window_size", "1024"),
+            UnsetMeans("tunnel1_phase2_lifetime_seconds tunnel2_phase2_lifetime_seconds", "3600"),
         ],
         "dax_cluster" => {
             &[DiffSuppress("cluster_endpoint_encryption_type", |old, new| old == "NONE" && new.is_empty())]
@@ -74,7 +118,8 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                         .flat_map(|one| one.entries())
                         .all(|(_, member)| is_zero(member))
             };
-            is_blank(edit.prior) && is_blank(edit.config)
+            let loses_the_last = edit.prior.items("redacted_fields").len() == 1 && !edit.config.has("redacted_fields");
+            loses_the_last || (is_blank(edit.prior) && is_blank(edit.config))
         })],
         "cloudfront_response_headers_policy" => &[DropEmptyBlock(
             "security_headers_config.content_type_options security_headers_config.xss_protection \

@@ -4,6 +4,7 @@ use simulate_provider::sdk::PlanRule::{self, *};
 use simulate_provider::sdk::{Edit, Fields, PlanDraft, is_zero, json_text};
 use simulate_value::Value;
 
+use super::common::adds_blank_block;
 use super::replacements::comes_or_goes;
 
 const CODE: &str = "architectures code_sha256 filename image_uri s3_bucket s3_key s3_object_version source_code_hash source_kms_key_arn";
@@ -20,6 +21,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             DiffSuppressIf("vpc_config", |edit| {
                 !edit.is_create() && is_added_empty(edit, &["subnet_ids", "security_group_ids"])
             }),
+            DiffSuppressIf("image_config", adds_blank_block),
             UseStateForUnknown("version qualified_arn qualified_invoke_arn"),
             DiffSuppressIf("logging_config.application_log_level logging_config.system_log_level", |edit| {
                 edit.old.as_str() == Some("INFO") && is_zero(edit.new) && !edit.config.has("logging_config.log_format")

@@ -21,13 +21,23 @@ pub fn rules_since_6(name: &str) -> &'static [PlanRule] {
 }
 
 fn check_trust_store(draft: &mut PlanDraft) {
-    if draft.text("mutual_authentication.mode") == "verify" && !draft.has("mutual_authentication.trust_store_arn") {
-        let [store, mode] = ["trust_store_arn", "mode"].map(|name| format!("mutual_authentication[0].{name}"));
-        draft.reject(combination(
-            &format!(r#"Attribute "{store}" must be specified when "{mode}" is "verify"."#),
-            &mode,
-        ));
-    }
+    let written = draft.config.field("mutual_authentication");
+    let (mode, at) = (written.text("mode").to_lowercase(), |name: &str| format!("mutual_authentication[0].{name}"));
+    let fault = |name: &str, verb: &str, path: &str| {
+        let detail = format!(r#"Attribute "{}" {verb} be specified when "{}" is "{mode}"."#, at(name), at("mode"));
+        combination(&detail, &at(path))
+    };
+    let faults = match &*mode {
+        "verify" if !draft.has("mutual_authentication.trust_store_arn") => {
+            vec![fault("trust_store_arn", "must", "mode")]
+        }
+        "off" | "passthrough" => {
+            let of_verify = ["trust_store_arn", "ignore_client_certificate_expiry", "advertise_trust_store_ca_names"];
+            of_verify.into_iter().filter(|name| written.shows(name)).map(|name| fault(name, "cannot", name)).collect()
+        }
+        _ => Vec::new(),
+    };
+    reject_all(draft, faults);
 }
 
 /// A classic load balancer is replaced only if it keeps none of its subnets.
@@ -40,7 +50,7 @@ const LOAD_BALANCER: &[PlanRule] = &[
     DiffSuppressIf(
         "client_keep_alive desync_mitigation_mode drop_invalid_header_fields enable_http2 \
          enable_tls_version_and_cipher_suite_headers enable_waf_fail_open enable_xff_client_port idle_timeout \
-         preserve_host_header xff_header_processing_mode",
+         ipam_pools preserve_host_header xff_header_processing_mode",
         |edit| edit.text("load_balancer_type") != "application",
     ),
     DiffSuppressIf(
@@ -175,6 +185,7 @@ const TARGET_GROUP: &[PlanRule] = &[
     DiffSuppressIf("port protocol vpc_id health_check.port health_check.protocol", is_for_lambda),
     DiffSuppressIf("protocol_version", |edit| is_for_lambda(edit) || !speaks(edit, &["HTTP", "HTTPS"])),
     DiffSuppressIf("stickiness.cookie_duration", |edit| speaks(edit, &["TCP", "UDP", "TCP_UDP", "TLS", "GENEVE"])),
+    UnsetMeans("preserve_client_ip", "false"),
     CustomizeDiff(target_group),
 ];
 

@@ -49,7 +49,7 @@ fn stream(draft: &mut PlanDraft) {
     if draft.text(mode) == "ON_DEMAND" && config.int("shard_count") > 0 {
         draft.reject("shard_count must not be set when stream_mode is ON_DEMAND");
     } else if draft.text(mode) != "ON_DEMAND"
-        && config.field("stream_mode_details").is_wholly_known()
+        && (config.field("stream_mode_details").is_wholly_known() || !draft.is_create())
         && !config.shows("shard_count")
     {
         draft.reject("shard_count must be at least 1 when stream_mode is PROVISIONED");

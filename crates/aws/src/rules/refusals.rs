@@ -4,6 +4,7 @@
 
 use simulate_provider::sdk::PlanRule::{self, *};
 use simulate_provider::sdk::{Fields, PlanDraft};
+use simulate_value::Step;
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
@@ -50,9 +51,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 "input_data_config.label_delimiter must not be set when mode is MULTI_CLASS",
             ),
         ],
+        "comprehend_entity_recognizer" => &[CustomizeDiff(test_data)],
         "lightsail_instance" => &[CustomizeDiff(|draft| {
             let (zone, region) = (draft.text("availability_zone"), draft.text("region"));
-            if !zone.is_empty() && !zone.starts_with(region) {
+            if !(zone.is_empty() && draft.is_create()) && !zone.starts_with(region) {
                 draft.reject(format!("availability_zone must be within the same region as provider region: {region}"));
             }
         })],
@@ -84,7 +86,11 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 r#""token_key_name" is required when signing is enabled"#,
             ),
             RejectIf(
-                |draft| !draft.flag("signing_disabled") && !draft.shows("token_signing_public_keys"),
+                |draft| {
+                    !draft.flag("signing_disabled")
+                        && !draft.shows("token_signing_public_keys")
+                        && (draft.is_create() || !draft.has("token_signing_public_keys"))
+                },
                 r#""token_signing_public_keys" is required when signing is enabled"#,
             ),
         ],
@@ -142,6 +148,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
 
 pub fn rules_since_6(name: &str) -> &'static [PlanRule] {
     match name {
+        "budgets_budget" => &[CustomizeDiff(budget)],
         "ecs_capacity_provider" => &[CustomizeDiff(capacity_provider)],
         "ecs_service" => &[RejectIf(
             |draft| draft.updates("capacity_provider_strategy") && !draft.flag("force_new_deployment"),
@@ -220,7 +227,7 @@ fn endpoint(draft: &mut PlanDraft) {
         draft.reject(format!("{settings} must be set when engine_name = {engine:?}"));
     }
     let key = "redshift_settings.server_side_encryption_kms_key_id";
-    match (draft.text("redshift_settings.encryption_mode"), draft.shows(key)) {
+    match (draft.config.text("redshift_settings.encryption_mode"), draft.shows(key)) {
         _ if engine != "redshift" => {}
         ("SSE_S3", true) => draft.reject(format!(r#"{key} must not be set when encryption_mode is "SSE_S3""#)),
         ("SSE_KMS", false) => draft.reject(format!(r#"{key} is required when encryption_mode is "SSE_KMS""#)),
@@ -286,5 +293,36 @@ fn training_data(draft: &mut PlanDraft) {
     let needed = if format == "COMPREHEND_CSV" { "s3_uri" } else { "augmented_manifests" };
     if draft.is_create() && !format.is_empty() && !draft.field("input_data_config").has(needed) {
         draft.reject(format!("{needed} must be set when data_format is {format}"));
+    }
+}
+
+fn test_data(draft: &mut PlanDraft) {
+    let [documents, annotations] =
+        ["documents", "annotations"].map(|part| format!("input_data_config.{part}.test_s3_uri"));
+    let has_both = ["documents", "annotations"].iter().all(|part| draft.config.field("input_data_config").has(part));
+    for (given, needed) in [(&documents, &annotations), (&annotations, &documents)] {
+        if has_both && draft.config.has(given) && !draft.config.has(needed) {
+            draft.reject(format!("{needed} must be set when {given} is set"));
+        }
+    }
+}
+
+fn budget(draft: &mut PlanDraft) {
+    let mut place = None;
+    draft.config.field("filter_expression").visit(&mut |path, value| {
+        if value.as_str() == Some("ABSENT") && path.iter().any(|step| step.name() == Some("match_options")) {
+            // The provider numbers all but the `not` and the expression itself.
+            let spelt = |pair: &[Step]| match pair {
+                [name, Step::Index(at)] if name.name() != Some("not") => {
+                    format!(".{}[{at}]", name.name().unwrap_or_default())
+                }
+                _ => ".not".into(),
+            };
+            place.get_or_insert_with(|| String::from_iter(path[1..path.len() - 2].chunks(2).map(spelt)));
+        }
+        true
+    });
+    if let Some(place) = place {
+        draft.reject(format!("filter_expression{place}: ABSENT match_option is not supported"));
     }
 }

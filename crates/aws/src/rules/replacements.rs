@@ -1,7 +1,7 @@
 //! Arguments that force replacement only for some values, in services that have no file of their own.
 
 use simulate_provider::sdk::PlanRule::{self, *};
-use simulate_provider::sdk::{Change, Fields, PlanDraft};
+use simulate_provider::sdk::{Change, Fields, PlanDraft, is_or_unset};
 use simulate_value::{Type, Value};
 
 use super::versions::{is_older, major};
@@ -54,14 +54,29 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
 
         // Sets that tell their elements apart by some members, and overlook the rest.
         "ami" => &[SetHash("ebs_block_device", "device_name snapshot_id")],
+        "ecs_task_definition" => &[
+            SetHash("volume.docker_volume_configuration", "autoprovision driver driver_opts labels scope"),
+            DiffSuppress("volume.docker_volume_configuration.scope", |old, new| is_or_unset("task", old, new)),
+        ],
         "emr_cluster" => &[SetHash(
             "core_instance_fleet.instance_type_configs master_instance_fleet.instance_type_configs",
             INSTANCE_TYPE_CONFIG,
         )],
         "emr_instance_fleet" => &[SetHash("instance_type_configs", INSTANCE_TYPE_CONFIG)],
-        "spot_fleet_request" => {
-            &[SetHash("launch_specification", "ami availability_zone instance_type spot_price subnet_id")]
-        }
+        "spot_fleet_request" => &[
+            SetHash("launch_specification", "ami availability_zone instance_type spot_price subnet_id"),
+            CustomizeDiff(|draft| {
+                let placed = |fleet: &Value| {
+                    let all = fleet.items("launch_specification");
+                    ["availability_zone", "subnet_id"].map(|name| all.iter().any(|one| one.has(name)))
+                };
+                let name = "launch_specification";
+                if !draft.is_create() && !draft.changes(name) && placed(draft.prior) != placed(draft.config) {
+                    draft.set(name, draft.config.field(name).clone());
+                    draft.replace_if(name, true);
+                }
+            }),
+        ],
 
         // What goes only one way.
         "msk_cluster" => &[
@@ -92,10 +107,27 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             change.old.has("code_configuration") != change.new.has("code_configuration")
         })],
         "bedrockagentcore_gateway_target" => &[ForceNew("gateway_identifier name")],
-        "devopsguru_service_integration" => &[ForceNew("kms_server_side_encryption")],
+        "bcmdataexports_export" => &[ForceNewByMembers("export export.data_query")],
+        "ec2_capacity_block_reservation" => &[ForceNew("instance_platform")],
+        "ecs_capacity_provider" => {
+            &[ForceNew("managed_instances_provider.instance_launch_template.capacity_option_type")]
+        }
+        "devopsguru_service_integration" => &[
+            ForceNewIf("kms_server_side_encryption", |change| {
+                let written = change.draft.config.field("kms_server_side_encryption");
+                written.text("type") == "AWS_OWNED_KMS_KEY" && !written.has("kms_key_id")
+            }),
+            DoubtIf("kms_server_side_encryption region", "whether the provider takes the key for its default"),
+        ],
         "bedrock_inference_profile" => &[ForceNewIf("model_source.copy_from", |change| change.was_set())],
-        "paymentcryptography_key" => &[DoubtIf("key_attributes", "which of the key's attributes change")],
-        "lakeformation_opt_in" => &[DoubtIf("resource_data", "which kind of resource comes or goes")],
+        "paymentcryptography_key" => &[
+            ForceNewByMembers("key_attributes.key_modes_of_use"),
+            DoubtIf("key_attributes", "which of the key's attributes change"),
+        ],
+        "lakeformation_opt_in" => &[
+            ForceNewByMembers("resource_data.lf_tag_policy"),
+            DoubtIf("resource_data", "which kind of resource comes or goes"),
+        ],
         "m2_deployment" => &[CustomizeDiff(|draft| draft.forget("region"))],
         "transfer_web_app" => &[ForceNewIf("web_app_endpoint_policy", |change| {
             !change.draft.config.field("web_app_endpoint_policy").is_null()
@@ -108,9 +140,9 @@ pub fn rules_since_6(name: &str) -> &'static [PlanRule] {
     match name {
         "datasync_location_object_storage" => &[ForceNewIf("agent_arns", comes_or_goes)],
         "msk_cluster" => &[ForceNewIf("kafka_version", is_downgrade)],
-        "vpclattice_resource_configuration" => {
-            &[ForceNewIf("resource_configuration_definition", |change| change.was_set() && !change.is_cleared())]
-        }
+        "vpclattice_resource_configuration" => &[ForceNewIf("resource_configuration_definition", |change| {
+            change.was_set() && !change.is_cleared() && !change.new.has("ip_resource")
+        })],
         _ => &[],
     }
 }

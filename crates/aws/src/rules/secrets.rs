@@ -25,7 +25,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "secretsmanager_secret_version" => &[ForceNewIf("secret_string", |change| {
             // The same secret may move to the write-only argument.
             let moved = change.draft.config.field("secret_string_wo");
-            !(change.new.is_null() && (moved == change.old || (moved.is_null() && !change.has("secret_binary"))))
+            let had_one = change.was_set() || change.draft.prior.flag("has_secret_string_wo");
+            had_one
+                && !(change.new.is_null() && (moved == change.old || (moved.is_null() && !change.has("secret_binary"))))
         })],
         _ => &[],
     }

@@ -2,7 +2,7 @@
 
 use ipnet::IpNet;
 use simulate_provider::sdk::PlanRule::{self, *};
-use simulate_provider::sdk::{Edit, Fields, PlanDraft, policy};
+use simulate_provider::sdk::{Edit, Fields, PlanDraft, is_zero, policy};
 use simulate_value::Value;
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
@@ -36,6 +36,11 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "network_acl_rule" => {
             &[DiffSuppress("protocol", same_protocol), DiffSuppress("rule_action", str::eq_ignore_ascii_case)]
         }
+        "default_route_table" => &[SetHash(
+            "route",
+            "cidr_block ipv6_cidr_block destination_prefix_list_id core_network_arn egress_only_gateway_id gateway_id \
+             nat_gateway_id network_interface_id transit_gateway_id vpc_endpoint_id vpc_peering_connection_id",
+        )],
         "route" => &[DiffSuppress("destination_ipv6_cidr_block", same_range)],
         "ec2_transit_gateway_route" => &[DiffSuppress("destination_cidr_block", same_range)],
         "ec2_transit_gateway" => &[
@@ -122,9 +127,7 @@ fn vpc(draft: &mut PlanDraft) {
 
 /// Addresses that were handed out from the old range would stand in the way of the new one.
 fn subnet(draft: &mut PlanDraft) {
-    let has_range = draft.prior.has("ipv6_cidr_block") || draft.prior.has("ipv6_ipam_pool_id");
-    let is_in_use = draft.prior.flag("assign_ipv6_address_on_creation") && has_range;
-    draft.replace_if("ipv6_cidr_block", is_in_use);
+    draft.replace_if("ipv6_cidr_block", draft.prior.flag("assign_ipv6_address_on_creation"));
 }
 
 /// The default route table is made only with the gateway.
@@ -154,9 +157,8 @@ fn nat_gateway(draft: &mut PlanDraft) {
         "public" => &["secondary_private_ip_address_count"],
         _ => &[],
     };
-    if let Some(name) =
-        misplaced.iter().find(|name| draft.config.has(name) && draft.config.field(name).is_wholly_known())
-    {
+    let is_set = |value: &Value| value.is_wholly_known() && (!is_zero(value) || value.as_number().is_some());
+    if let Some(name) = misplaced.iter().find(|name| is_set(draft.config.field(name))) {
         draft.reject(format!("{name} is not supported with connectivity_type = {kind:?}"));
     }
     if draft.updates(if kind == "private" { "secondary_private_ip_addresses" } else { "secondary_allocation_ids" }) {
@@ -175,6 +177,9 @@ fn nat_gateway(draft: &mut PlanDraft) {
             if draft.prior.has("availability_zone_address") != draft.config.has("availability_zone_address") {
                 draft.recompute("regional_nat_gateway_auto_mode");
                 draft.replace_if("regional_nat_gateway_auto_mode", true);
+                if draft.prior.has("availability_zone_address") {
+                    draft.doubt("whether the provider notices that the last availability_zone_address is gone");
+                }
             }
         }
     }

@@ -189,6 +189,10 @@ impl Instance<'_> {
                 {
                     Difference::Possible(brief(&written.clone().with_marks(new.marks())))
                 }
+                // The provider does not keep what tells of blocks that may not be there, if they wait for apply.
+                Difference::Certain if !written.is_determined() && written.elements().iter().any(is_dynamic_block) => {
+                    judge.compare(&old, written)
+                }
                 Difference::None if self.may_differ_in_type(path.first()?.name()?, &old, &new) => {
                     Difference::Possible(format!("the type of {}", brief(&new)))
                 }

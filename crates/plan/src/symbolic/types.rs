@@ -39,7 +39,10 @@ impl Instance<'_> {
     /// For two values that are otherwise alike.
     pub(super) fn may_differ_in_type(&self, name: &str, old: &Value, new: &Value) -> bool {
         (old.is_same(new) && !is_same_with_type(old, new))
-            || (self.takes_any_type(name) && new.is_wholly_known() && old.ty() != new.ty() && self.walker.lacks_values())
+            || (self.takes_any_type(name)
+                && new.is_wholly_known()
+                && old.ty() != new.ty()
+                && self.walker.lacks_values())
     }
 }
 

@@ -86,10 +86,20 @@ pub fn replaces(known: &TypeFacts, plan_rules: &[PlanRule], names: &[simulate_va
 fn of_blank_blocks(draft: &PlanDraft) -> Option<String> {
     let is_blank =
         |block: &Value| matches!(block.kind(), Kind::Object(_)) && block.entries().iter().all(|(_, one)| is_zero(one));
+    let blanks = |value: &Value| {
+        let mut count = 0;
+        value.visit(&mut |_, part| {
+            count += usize::from(is_blank(part));
+            true
+        });
+        count
+    };
     let is_unsure = |path: &Path| {
         let name = names(path).next().unwrap_or_default();
-        let [old, new] = [draft.prior, draft.config].map(|side| side.get_or_null(name).elements());
-        old.iter().any(is_blank) != new.iter().any(is_blank)
+        let [old, new] = [draft.prior, draft.config].map(|side| side.get_or_null(name));
+        old.elements().iter().any(is_blank) != new.elements().iter().any(is_blank)
+            || (matches!(old.kind(), Kind::Set(_))
+                && (blanks(new) > 0 || (old.length_range() == new.length_range() && blanks(old) > 0)))
     };
     let mut causes = draft.requires_replace.iter().filter(|path| draft.prior.at(path) != draft.planned.at(path));
     let first = causes.clone().next().filter(|_| draft.is_legacy && !draft.is_create() && causes.all(is_unsure))?;

@@ -7,12 +7,14 @@ use super::fields::is_zero;
 use super::member::{Findings, Member};
 use super::{PlanRule, PlanRules};
 use crate::PlanRequest;
-use crate::pack::{BlockFacts, TypeFacts};
+use crate::pack::{BlockFacts, Effect, TypeFacts};
 use crate::proposed::could_come_from;
 
 pub fn plan(learned: &TypeFacts, plan_rules: &PlanRules, request: &PlanRequest) -> (Value, Findings) {
     let (schema, facts, prior) = (&learned.schema.block, &learned.facts, request.prior);
-    let mut planner = Planner { plan_rules, path: Path::default(), is_changing: false, findings: Findings::default() };
+    let (keeps_nulls, path, findings) =
+        (plan_rules.keeps_nulls && !prior.is_null(), Path::default(), Findings::default());
+    let mut planner = Planner { plan_rules, path, is_changing: false, keeps_nulls, findings };
     if !prior.is_null() && planner.fill(schema, facts, prior, request.config) == *prior {
         return (prior.clone(), planner.findings);
     }
@@ -29,6 +31,7 @@ struct Planner<'a> {
     path: Path,
     /// Once anything changes, computed attributes turn unknown unless the provider pins them.
     is_changing: bool,
+    keeps_nulls: bool,
     findings: Findings,
 }
 
@@ -61,6 +64,7 @@ impl Planner<'_> {
             // A read-only attribute has no default: what a create plans for it is only its first value.
             (Some(default), old) if old.is_none() || !(default.is_null() || member.is_read_only()) => default,
             (_, Some(old)) if !is_recomputed => old.clone(),
+            (_, None) if self.keeps_nulls && !is_recomputed && member.facts.change == Effect::Replace => given.clone(),
             _ => Value::unknown(given.ty()),
         }
     }

@@ -89,9 +89,14 @@ impl<'a> Member<'a> {
     /// Whether the old SDK plans nothing for this edit of a primitive.
     pub fn ignores(&self, old: &Value, new: &Value) -> bool {
         let facts = self.facts;
+        let is_as_unset = |rule: &PlanRule| matches!(rule, PlanRule::UnsetMeans(_, text) if spelling(old) == *text);
+        if (new.is_null() || !new.is_known()) && self.plan_rules.iter().any(is_as_unset) {
+            return true;
+        }
         let is_plain = !self.is_computed() && self.default().is_none() && self.ruling().is_none();
         let effect = match new.kind() {
             // A flag that is true by default was probed from false, which an unknown reads as.
+            Kind::Unknown(_) if self.has(|rule| matches!(rule, PlanRule::UnsetMeans(..))) => return false,
             Kind::Unknown(_) if !is_zero(old) && old.as_bool().is_none() => facts.to_unknown,
             Kind::Unknown(_) => return false,
             Kind::Null(_) if is_plain => facts.remove,
@@ -116,6 +121,14 @@ impl<'a> Member<'a> {
         self.has(|plan_rule| matches!(plan_rule, PlanRule::KeepEmptyBlock(_)))
             || (remove == Effect::Nothing && add != Effect::Nothing)
             || (is_untold && is_filler && remove != Effect::Replace)
+    }
+
+    /// Whether the block has the usual rule that takes its going for no change.
+    pub fn overlooks_going(&self) -> bool {
+        self.attribute.is_none()
+            && !self.facts.computed_block
+            && self.facts.remove == Effect::Nothing
+            && self.facts.add != Effect::Nothing
     }
 
     /// The configured value as the provider stores it.
@@ -213,7 +226,8 @@ pub struct Findings {
     pub recomputed: Vec<Str>,
     /// Top-level attributes that are unknown, though that is no change.
     pub overlooked: Vec<Step>,
-    /// Two differences that the old SDK sees, and that are no change by themselves.
+    /// Three differences that the old SDK sees, and that are no change by themselves.
+    pub has_blank_element: bool,
     pub has_write_only: bool,
     pub has_new_zero: bool,
 }

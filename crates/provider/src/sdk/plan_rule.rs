@@ -23,6 +23,12 @@ pub enum PlanRule {
     DropEmptyBlock(Names),
     /// The default, written as `tostring` would.
     Default(Names, &'static str),
+    /// From this value alone, it is no change if it becomes unset or unknown.
+    UnsetMeans(Names, &'static str),
+    /// A computed member that would force replacement stays null in a block that an update adds.
+    KeepNulls,
+    /// In a block whose removal is no change, neither is a number that goes from one to none.
+    OverlookOnes,
     /// It is computed, and yet goes back to its default when it is no longer set.
     Reverts(Names),
     /// The provider fills it in, though the schema does not say so.
@@ -59,6 +65,7 @@ impl PlanRule {
             | DiffSuppress(names, _)
             | DiffSuppressIf(names, _)
             | Default(names, _)
+            | UnsetMeans(names, _)
             | ForceNewIf(names, _)
             | ComputedIf(names, _)
             | DoubtIf(names, _)
@@ -72,7 +79,7 @@ impl PlanRule {
             | NoForceNew(names)
             | Decides(names)
             | UseStateForUnknown(names) => names,
-            CustomizeDiff(_) | RejectIf(..) => "",
+            CustomizeDiff(_) | RejectIf(..) | KeepNulls | OverlookOnes => "",
         }
     }
 
@@ -105,7 +112,11 @@ impl PlanRule {
 }
 
 /// A type's plan rules, by the members that they are about.
-pub struct PlanRules(Vec<Named>);
+pub struct PlanRules {
+    named: Vec<Named>,
+    pub(super) keeps_nulls: bool,
+    pub(super) overlooks_ones: bool,
+}
 
 struct Named {
     /// The top-level member, which tells most others apart at once.
@@ -120,7 +131,11 @@ impl PlanRules {
             let first = |path: &'static str| path.split(['.']).next().unwrap_or(path);
             plan_rule.names().split_ascii_whitespace().map(move |path| Named { first: first(path), path, plan_rule })
         };
-        PlanRules(plan_rules.iter().flat_map(named).collect())
+        PlanRules {
+            named: plan_rules.iter().flat_map(named).collect(),
+            keeps_nulls: plan_rules.iter().any(|plan_rule| matches!(plan_rule, PlanRule::KeepNulls)),
+            overlooks_ones: plan_rules.iter().any(|plan_rule| matches!(plan_rule, PlanRule::OverlookOnes)),
+        }
     }
 
     /// Those about the member at `path`.
@@ -131,7 +146,7 @@ impl PlanRules {
             let depth = if plan_rule.reaches_inside() { path.split('.').count() } else { usize::MAX };
             path.split('.').eq(steps().take(depth))
         };
-        self.0.iter().filter(|named| named.first == first).filter(leads_here).map(|named| named.plan_rule).collect()
+        self.named.iter().filter(|named| named.first == first).filter(leads_here).map(|named| named.plan_rule).collect()
     }
 
     /// Whether a rule says when a change to the member at `path` forces replacement, so that the pack's doubts are moot.

@@ -41,6 +41,9 @@ impl Planner<'_> {
 
     pub(super) fn set_of_objects(&mut self, member: &Member, schema: &Block, old: &Value, given: &Value) -> Value {
         let facts = &member.facts.inner;
+        let has_blank = given.elements().iter().any(holds_a_blank_block);
+        self.findings.has_blank_element |= has_blank;
+        let merges = !has_blank || member.has(|plan_rule| matches!(plan_rule, PlanRule::SetHash(..)));
         let mut going: Vec<&Value> = old.elements().iter().collect();
         let mut pairs = Vec::new();
         for new in given.elements() {
@@ -48,9 +51,8 @@ impl Planner<'_> {
                 going.iter().position(|old| new.is_wholly_known() && self.is_same_element(member, schema, old, new));
             let is_paired =
                 |(old, _): &(Option<&Value>, _)| old.is_some_and(|old| self.is_same_element(member, schema, old, new));
-            let has_identity = member.has(|plan_rule| matches!(plan_rule, PlanRule::SetHash(..)));
-            // Of two elements with one identity, the set keeps one.
-            if !(has_identity && position.is_none() && new.is_wholly_known() && pairs.iter().any(is_paired)) {
+            // Of two elements that read the same, the set keeps one.
+            if !(merges && position.is_none() && new.is_wholly_known() && pairs.iter().any(is_paired)) {
                 pairs.push((position.map(|position| going.remove(position)), new));
             }
         }
@@ -59,6 +61,7 @@ impl Planner<'_> {
         let is_hollowed = match (&going[..], &pairs[..]) {
             ([old], [(None, new)]) => {
                 is_blank_block(new)
+                    && self.path.len() == 1
                     && schema.blocks.keys().any(|name| !is_zero(old.get_or_null(name)))
                     && schema.attributes.iter().all(|(name, it)| !it.computed && is_zero(old.get_or_null(name)))
             }
@@ -148,4 +151,9 @@ fn is_same_but_for_form(member: &Member, old: &Value, new: &Value) -> bool {
 
 fn holds_a_set(value: &Value) -> bool {
     matches!(value.kind(), Kind::Set(_) | Kind::Null(Type::Set(_))) || value.members().any(|(_, it)| holds_a_set(it))
+}
+
+fn holds_a_blank_block(value: &Value) -> bool {
+    (matches!(value.kind(), Kind::Object(_)) && is_blank_block(value))
+        || value.members().any(|(_, member)| holds_a_blank_block(member))
 }

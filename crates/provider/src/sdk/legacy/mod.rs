@@ -33,7 +33,7 @@ pub fn plan(learned: &TypeFacts, plan_rules: &PlanRules, request: &PlanRequest) 
 /// The prior object if `planned` differs from it in nothing that counts. New timeouts alone do not.
 pub fn settle(prior: &Value, planned: Value, findings: &Findings) -> Value {
     let is_overlooked = |name: &str| findings.overlooked.iter().any(|step| step.name() == Some(name));
-    let has_difference = findings.has_write_only || findings.has_new_zero;
+    let has_difference = findings.has_write_only || findings.has_new_zero || findings.has_blank_element;
     let is_idle = |name: &str| (name == "timeouts" && !has_difference) || is_overlooked(name);
     // A write-only value is a difference in every plan, so the SDK never takes a new zero back.
     let is_new_zero =
@@ -150,6 +150,8 @@ impl Planner<'_> {
                     PlanRule::DiffSuppressIf(_, test) => Some(*test),
                     _ => None,
                 }));
+                let overlooks = planner.plan_rules.overlooks_ones && member.overlooks_going();
+                planner.inherited.extend(overlooks.then_some(goes_from_one_to_none as fn(&Edit) -> bool));
                 let planned = planner.member(&member, &before, given);
                 planner.inherited.truncate(outer);
                 planned
@@ -316,6 +318,11 @@ impl Planner<'_> {
         self.note_change(member, old, &new);
         new
     }
+}
+
+/// The rule that is meant for a block's count is asked about each number inside the block too.
+fn goes_from_one_to_none(edit: &Edit) -> bool {
+    edit.old.as_i64() == Some(1) && (is_zero(edit.new) || !edit.new.is_known())
 }
 
 fn is_blank_block(block: &Value) -> bool {

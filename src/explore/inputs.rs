@@ -267,6 +267,13 @@ impl Inputs {
         let at = match (slot.ty, value.kind()) {
             (_, Kind::Bool(flag)) => return (!flag).into(),
             (_, Kind::Null(_)) => return self.fresh(slot, focus, rng),
+            (Type::Dynamic, Kind::Object(_))
+                if let Some((key, flag)) =
+                    rng.bool().then(|| rng.choice(self.vocabulary.switches(value))).flatten() =>
+            {
+                members.push((Some(key), flag));
+                return rebuilt(value, members);
+            }
             // With no type to go by, only what an example shows is safe.
             (Type::Dynamic, _) if slot.depth > 0 && is_whole => return value.clone(),
             (Type::List(_) | Type::Set(_) | Type::Map(_), _) if is_whole || rng.usize(..4) == 0 => {

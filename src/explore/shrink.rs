@@ -124,7 +124,11 @@ impl Space {
         };
         // It takes two arguments to conflict, so the other is the module's own.
         let is_half_own = fault.summary.starts_with("Conflicting") && chosen.len() == 1;
-        let is_callers = fault.is(&Kind::Rejected) && !is_invited && !is_half_own && is_passed_on();
+        let quotes_own = fault
+            .summary
+            .split_once("name: ")
+            .is_some_and(|(_, name)| !case.values().any(|given| given.to_string().contains(name)));
+        let is_callers = fault.is(&Kind::Rejected) && !is_invited && !is_half_own && !quotes_own && is_passed_on();
         if fault.is(&Kind::UnreadableFile) || is_callers {
             return false;
         }

@@ -1,11 +1,13 @@
 //! The values that a module's code, its descriptions and its providers suggest for each name.
 
+use indexmap::IndexMap;
 use regex_syntax::hir::{Class, Hir, HirKind};
 use rustc_hash::FxHashMap;
 use simulate_config::Module;
 use simulate_provider::Catalog;
 use simulate_provider::pack::Rule;
-use simulate_syntax::{BinaryOperator, Expr, ExprKind};
+use simulate_syntax::diag::Span;
+use simulate_syntax::{BinaryOperator, Expr, ExprKind, Step};
 use simulate_value::{Str, Value};
 
 use super::code::{computed_key, steps};
@@ -33,6 +35,8 @@ pub struct Vocabulary {
     words: FxHashMap<Str, Words>,
     /// Names whose values are made from those of other names.
     aliases: Vec<(Str, Vec<Str>)>,
+    /// The keys that a block looks for in one object, each with its fallback if that is a flag.
+    records: IndexMap<(Span, String), Vec<(Str, Option<bool>)>>,
 }
 
 /// What the names of iterators stand for.
@@ -59,6 +63,34 @@ impl Vocabulary {
         add(&mut self.words.entry(name.clone()).or_default().untyped, [(depth, value)]);
     }
 
+    /// The flags that the code looks for in objects like this untyped one, which lacks them. Each is turned over.
+    pub fn switches(&self, object: &Value) -> Vec<(Str, Value)> {
+        let is_like = |keys: &&Vec<(Str, _)>| {
+            let shared = object.entries().iter().filter(|(name, _)| keys.iter().any(|(key, _)| key == name)).count();
+            shared * 2 > object.entries().len()
+        };
+        let lacking = self.records.values().filter(is_like).flatten().filter(|(key, _)| object.get(key).is_none());
+        lacking.filter_map(|(key, fallback)| Some((key.clone(), (!(*fallback)?).into()))).collect()
+    }
+
+    /// Notes each `lookup(object, "key", fallback)` and `try(object.key, fallback)`.
+    fn read_records(&mut self, site: &Site) {
+        for expr in parts(&site.expr) {
+            let ExprKind::Call(call) = &*expr.kind else { continue };
+            let found = match (&*call.name, &call.arguments[..]) {
+                ("lookup", [object, key, ..]) => key.plain_text().map(|key| (object.span.text(), key)),
+                ("try", [member, ..]) => {
+                    let object = member.span.text().rsplit_once('.').map(|(object, _)| object);
+                    object.zip(steps(member).last().and_then(Step::name))
+                }
+                _ => None,
+            };
+            let Some((object, key)) = found else { continue };
+            let fallback = call.arguments.last().and_then(Expr::literal).and_then(Value::as_bool);
+            self.records.entry((site.header.clone(), object.into())).or_default().push((key.clone(), fallback));
+        }
+    }
+
     pub fn read(&mut self, code: &Code, catalog: &Catalog) {
         for site in &code.sites {
             let (module, mut bindings) = (&*code.config.modules[site.module].module, Bindings::new());
@@ -66,6 +98,7 @@ impl Vocabulary {
                 bindings.push((name.clone(), subjects(source, &bindings)));
             }
             self.visit(&site.expr, module, &mut bindings);
+            self.read_records(site);
             let names = subjects(&site.expr, &bindings);
             if let Role::Defines(name) = &site.role {
                 self.aliases.push((name.clone(), names.clone()));

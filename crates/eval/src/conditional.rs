@@ -48,7 +48,9 @@ impl Evaluator<'_> {
         }
         let marks = choice.marks() | (if_true.marks() | if_false.marks()).without(Marks::ADDED);
         let has_symbols = if_true.has_symbols() || if_false.has_symbols();
-        let marks = if has_symbols && ty.has_dynamic() { marks | Marks::TYPE_UNSURE } else { marks };
+        // A branch that fails on the real values has no type.
+        let is_unsure = has_symbols && (!ty.is_primitive() || if_true.is_null() || if_false.is_null());
+        let marks = if is_unsure { marks | Marks::TYPE_UNSURE } else { marks };
         if !choice.is_known() {
             if choice.is_symbol() && true_errors.is_empty() && false_errors.is_empty() && if_true.is_same(&if_false) {
                 return convert(&if_true, &ty).unwrap_or(if_true).with_marks(marks);

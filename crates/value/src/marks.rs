@@ -20,7 +20,7 @@ impl Marks {
     pub const HIDDEN: Marks = Marks(16);
     /// Mock data in answer to a question that the earlier side of `-from` did not ask.
     pub const REASKED: Marks = Marks(32);
-    /// The result of a conditional in which a symbol of unknown type has a say in the type.
+    /// The result of a conditional in whose type a symbol has a say.
     pub const TYPE_UNSURE: Marks = Marks(64);
     /// Those that Terraform lacks. They follow only what a result was really made from.
     pub const ADDED: Marks =

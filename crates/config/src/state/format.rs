@@ -109,7 +109,7 @@ struct SimulatedFields {
     #[serde(skip_serializing_if = "is_default")]
     invented: Vec<Vec<Json>>,
     #[serde(skip_serializing_if = "is_default")]
-    unsure_types: Vec<String>,
+    unsure_types: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "is_default")]
     presence: Option<Json>,
     #[serde(skip_serializing_if = "is_default")]
@@ -127,7 +127,11 @@ impl SimulatedFields {
                 .collect(),
             mocked: simulated.mocked_paths.iter().map(encode_path).collect(),
             invented: simulated.invented_paths.iter().map(encode_path).collect(),
-            unsure_types: simulated.unsure_types.iter().map(ToString::to_string).collect(),
+            unsure_types: simulated
+                .unsure_types
+                .iter()
+                .map(|(name, digest)| (name.to_string(), format!("{digest:x}")))
+                .collect(),
             presence: simulated.presence.as_ref().map(to_symbolic_json),
             is_key_mocked: simulated.is_key_mocked,
         }
@@ -135,13 +139,15 @@ impl SimulatedFields {
 
     fn decode(&self) -> Option<Simulated> {
         let symbol = |(name, json): (&String, &Json)| Some((name.as_str().into(), from_symbolic_json(json)?));
+        let digest =
+            |(name, hex): (&String, &String)| Some((name.as_str().into(), u128::from_str_radix(hex, 16).ok()?));
         let paths = |all: &[Vec<Json>]| all.iter().map(|steps| decode_path(steps)).collect();
         Some(Simulated {
             keeps_symbols: self.keeps_symbols,
             symbols: self.symbols.iter().map(symbol).collect::<Option<_>>()?,
             mocked_paths: paths(&self.mocked),
             invented_paths: paths(&self.invented),
-            unsure_types: self.unsure_types.iter().map(|name| name.as_str().into()).collect(),
+            unsure_types: self.unsure_types.iter().map(digest).collect::<Option<_>>()?,
             presence: self.presence.as_ref().map_or(Some(None), |json| from_symbolic_json(json).map(Some))?,
             is_key_mocked: self.is_key_mocked,
         })

@@ -18,8 +18,8 @@ pub struct Simulated {
     pub mocked_paths: Vec<Path>,
     /// What the mock apply made up.
     pub invented_paths: Vec<Path>,
-    /// The attributes that take any type, and in whose type a symbol has a say.
-    pub unsure_types: Vec<Str>,
+    /// The attributes that take any type, and in whose type a symbol has a say, each with a digest of what does.
+    pub unsure_types: BTreeMap<Str, u128>,
     /// The symbol that decides whether this instance exists, or which ones it stands for.
     pub presence: Option<Value>,
     /// Whether mock data decided that it exists.

@@ -1,22 +1,47 @@
 //! Attributes that take any type. There another type is another value, and a symbol may hide it.
 
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use simulate_eval::Tracer;
+use simulate_syntax::Expr;
+use simulate_syntax::diag::Diagnostic;
 use simulate_value::{Marks, Str, Term, Type, Value};
 
 use super::is_same_with_type;
 use crate::resource::Instance;
+
+#[derive(Default)]
+struct Met(Cell<u128>);
+
+impl Tracer for Met {
+    fn evaluated(&self, _: &Expr, value: &Value, _: &[Diagnostic]) {
+        self.0.set(self.0.get().rotate_left(1) ^ value.digest());
+    }
+
+    fn reads_errors(&self) -> bool {
+        false
+    }
+}
 
 impl Instance<'_> {
     fn takes_any_type(&self, name: &str) -> bool {
         self.binding.schema.block.attributes.get(name).is_some_and(|attribute| attribute.ty.has_dynamic())
     }
 
-    /// The attributes in whose type a symbol has a say, as one in the branch not taken does.
-    pub fn unsure_types(&self, config: &Value) -> Vec<Str> {
+    /// The attributes in whose type a symbol has a say, as one in the branch not taken does. Each has a digest of all
+    /// the values that its expression meets.
+    pub fn unsure_types(&self, config: &Value) -> BTreeMap<Str, u128> {
         if !self.binding.has_pack || !config.deep_marks().has(Marks::TYPE_UNSURE) {
-            return Vec::new();
+            return BTreeMap::new();
         }
         let unsure = config.entries().iter().filter(|(name, value)| self.takes_any_type(name) && is_unsure(value));
-        unsure.map(|(name, _)| name.clone()).collect()
+        let digest = |(name, _): &(Str, Value)| {
+            let met = Met::default();
+            self.walker.evaluator(&self.context).traced(&met).evaluate(&self.binding.body.argument(name)?.value);
+            Some((name.clone(), met.0.get()))
+        };
+        unsure.filter_map(digest).collect()
     }
 
     /// `config`, with a symbol for each attribute that is as in `before`, but may have another type.
@@ -26,7 +51,7 @@ impl Instance<'_> {
             return config;
         };
         let now = self.unsure_types(&config);
-        let differing = then.iter().chain(&now).filter(|name| then.contains(name) != now.contains(name));
+        let differing = then.keys().chain(now.keys()).filter(|name| then.get(*name) != now.get(*name));
         differing.fold(config.clone(), |whole, name| match config.get_or_null(name) {
             value if value.is_same(before.get_or_null(name)) => {
                 let symbol = Value::symbol(Type::Dynamic, Term::call("converted", [value.clone()]));
@@ -49,7 +74,7 @@ impl Instance<'_> {
 /// A text stays one, whatever stands beside it.
 fn is_unsure(value: &Value) -> bool {
     match value.marks().has(Marks::TYPE_UNSURE) {
-        true => value.ty() != Type::String,
+        true => value.is_null() || value.ty() != Type::String,
         false => value.members().any(|(_, member)| is_unsure(member)),
     }
 }

@@ -142,7 +142,7 @@ impl Space {
                     .iter()
                     .any(|step| step.span.contains(span) && computed_key(step).is_some_and(is_variable))
         };
-        if !has_guess && (code.is_within(span, is_key) || code.is_within(span, picks)) {
+        if !has_guess && (is_half_own || code.is_within(span, is_key) || code.is_within(span, picks)) {
             return true;
         }
         // A list and the number of its elements are the caller's to keep in step.

@@ -40,3 +40,8 @@ fn fuzzing_the_library_finds_no_fault() {
 fn fuzzing_the_program_finds_no_fault() {
     passes(&["fuzz", "20", "saved-plans", "commands"]);
 }
+
+#[test]
+fn edits_that_the_oracle_has_corrected_keep_the_providers_verdict() {
+    passes(&["replay", "--exact", concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/oracle/aws-6.46.jsonl")]);
+}

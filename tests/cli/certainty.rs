@@ -156,3 +156,110 @@ fn real_state_is_held_against_the_known_parts() {
         assert_eq!(changes(&folder, ""), wanted, "{old} -> {new}");
     }
 }
+
+#[test]
+fn a_symbol_in_the_branch_not_taken_has_a_say_in_the_type() {
+    let text = r#"resource "terraform_data" "a" { triggers_replace = ["x"] }
+        resource "terraform_data" "b" { input = false ? local.base.one : null }
+        resource "terraform_data" "c" { input = true ? "x" : local.base.one }"#;
+    check(
+        text,
+        &[
+            ("[\"x\"]", "true ? [\"x\"] : local.base.list", "replace? terraform_data.a"),
+            ("local.base.one : null", "local.base.other : null", "update? terraform_data.b"),
+            ("\"x\" : local.base.one", "\"x\" : local.base.other", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_dynamic_rule_may_give_no_block() {
+    let rule = |port: u16| format!("from_port = {port}\nto_port = 9\nprotocol = \"tcp\"\nself = true");
+    let fixed = format!("ingress {{\n{}\n}}", rule(1));
+    let dynamic = |more: &str| {
+        format!("dynamic \"ingress\" {{\nfor_each = local.base.ports\ncontent {{\n{}\n{more}\n}}\n}}", rule(2))
+    };
+    let group = |body: &str| format!("resource \"aws_security_group\" \"a\" {{\nname = \"a\"\n{body}\n}}\n");
+    let possible = "update? aws_security_group.a";
+    check(&group(&format!("{fixed}\n{}", dynamic(""))), &[(&fixed, "", possible)]);
+    let secret = dynamic("description = sensitive(\"x\")");
+    check(&group(&secret), &[(&secret, "", possible)]);
+    let waiting = format!(
+        "{fixed}\n{}\n}}\nresource \"terraform_data\" \"new\" {{",
+        dynamic("description = terraform_data.new.id")
+    );
+    check(&group(&fixed), &[(&fixed, &waiting, "update? aws_security_group.a, create terraform_data.new")]);
+}
+
+#[test]
+fn a_symbol_may_settle_what_seems_to_wait_for_apply() {
+    let text = "resource \"terraform_data\" \"a\" { input = 1 }";
+    let with_new = |input: &str| format!("{input} }}\nresource \"terraform_data\" \"new\" {{}}");
+    let wanted = "update? terraform_data.a, create terraform_data.new";
+    let same_number = with_new("terraform_data.new.id == \"x\" ? length(local.base.list) : 1");
+    let missing_key = with_new("try({ (local.base.key) = terraform_data.new.id }[\"x\"], 1)");
+    check(text, &[("1 }", &same_number, wanted), ("1 }", &missing_key, wanted)]);
+}
+
+#[test]
+fn the_size_of_a_set_rests_on_its_elements() {
+    let text = r#"resource "terraform_data" "a" {
+          input = [for it in toset([for name in local.base.names : lower(name)]) : 1]
+        }"#;
+    check(text, &[("lower(name)", "substr(name, 0, 1)", "update? terraform_data.a")]);
+}
+
+#[test]
+fn an_instance_that_may_not_exist_ends_no_plan() {
+    let text = "resource \"terraform_data\" \"a\" {\ninput = 1\n}";
+    check(
+        text,
+        &[("input = 1", "count = local.base.on ? 1 : 0\ninput = [][count.index]", "delete? terraform_data.a[0]")],
+    );
+
+    let gone = "resource \"terraform_data\" \"gone\" {}\nresource \"terraform_data\" \"a\" {\ndepends_on = [terraform_data.gone]";
+    let kept = "resource \"terraform_data\" \"a\" {\ncount = local.base.on ? 1 : 0\nlifecycle { create_before_destroy = true }";
+    let wanted = "replace? terraform_data.a[0], delete terraform_data.gone";
+    check(&format!("{gone}\n}}"), &[(gone, kept, wanted)]);
+}
+
+#[test]
+fn a_merged_key_may_take_the_place_of_another() {
+    let text = r#"resource "terraform_data" "a" { for_each = merge(local.base.map, { one = "x" }) }
+        resource "terraform_data" "b" { for_each = toset(values(merge(local.base.map, { two = "x" }))) }
+        resource "terraform_data" "c" { input = [for _ in merge({ (local.base.key) = 1 }, local.base.map) : 1] }"#;
+    check(
+        text,
+        &[
+            ("one = \"x\"", "one = \"x\", more = \"y\"", "create? terraform_data.a[\"more\"]"),
+            ("two =", "other =", "replace? terraform_data.b[\"«each»\"]"),
+            ("local.base.key", "local.base.other", "update? terraform_data.c"),
+        ],
+    );
+}
+
+#[test]
+fn a_conversion_around_a_symbol_may_be_a_change() {
+    let text = "resource \"terraform_data\" \"a\" { triggers_replace = { b = local.base.one } }";
+    check(text, &[("{ b = local.base.one }", "tomap({ b = local.base.one })", "replace? terraform_data.a")]);
+}
+
+#[test]
+fn a_symbol_may_differ_from_its_own_conversion() {
+    let text = "resource \"terraform_data\" \"a\" { input = \"is ${local.base.list == local.base.list}\" }";
+    check(text, &[("local.base.list ==", "(true ? local.base.list : []) ==", "update? terraform_data.a")]);
+}
+
+#[test]
+fn what_waits_for_a_possible_change_is_possible() {
+    let text = r#"resource "terraform_data" "a" {
+          count = 2
+          input = local.base.one
+        }
+        resource "terraform_data" "b" { input = toset(terraform_data.a[*].output) }"#;
+    let wanted = "update? terraform_data.a[0], update? terraform_data.a[1], update? terraform_data.b";
+    check(text, &[("base.one", "base.other", wanted)]);
+    let added = "extra = terraform_data.a[*].id\n}\nresource \"terraform_data\" \"a\" {\ncount = local.base.on ? 1 : 0";
+    let wanted = "update? acme_thing.a, create? terraform_data.a[0]";
+    check("resource \"acme_thing\" \"a\" {\ntitle = 1\n# more\n}", &[("# more", added, wanted)]);
+}

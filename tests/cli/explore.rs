@@ -223,3 +223,44 @@ fn a_module_that_accepts_nothing_is_not_called_sound() {
         module("variable \"v\" {\nvalidation {\ncondition = md5(var.v) == \"\"\nerror_message = \"No.\"\n}\n}\n");
     folder.run("explore -plans=400").fails(&["No inputs were accepted", "main.tf:3"]);
 }
+
+#[test]
+fn places_that_lack_one_input_are_told_together() {
+    let text = "variable \"name\" {\ntype = string\ndefault = null\n}\n\
+                output \"a\" { value = upper(var.name) }\noutput \"b\" { value = \"x-${var.name}\" }\n";
+    module(text).run("explore -plans=400").fails(&["once name is set", "The same cause shows at main.tf:6."]);
+}
+
+#[test]
+fn an_untyped_object_gets_the_shape_of_a_published_example_and_the_flags_that_the_code_looks_for() {
+    let text = r#"variable "name" { default = "a" }
+variable "size" { default = 1 }
+variable "queues" { default = {} }
+resource "terraform_data" "queue" {
+  for_each = { for key, queue in var.queues : key => queue if try(queue.create, true) && try(queue.delay, 0) >= 0 }
+}
+output "ids" { value = [for key, _ in var.queues : terraform_data.queue[key].id] }
+"#;
+    let example =
+        "module \"a\" {\nsource = \"acme/queue/aws\"\nname = \"b\"\nsize = 2\nqueues = { one = { delay = 1 } }\n}\n";
+    let found = explored(&Folder::committed(&[("main.tf", text), ("examples/all/main.tf", example)]), "");
+    assert_eq!(found["findings"][0]["inputs"], json!({ "queues": { "one": { "create": false } } }), "{found}");
+}
+
+#[test]
+fn the_provider_refuses_what_the_module_itself_has_added() {
+    let conflict = "variable \"key\" {\ntype = string\ndefault = null\n}\n\
+                    resource \"aws_sqs_queue\" \"a\" {\nkms_master_key_id = var.key\nsqs_managed_sse_enabled = true\n}\n";
+    assert_eq!(findings(conflict)[0][0], 6);
+    let name = "variable \"fifo\" { default = false }\n\
+                resource \"aws_sqs_queue\" \"a\" {\nname_prefix = var.fifo ? \"a.fifo\" : \"a\"\nfifo_queue = var.fifo\n}\n";
+    assert_eq!(findings(name), json!([[2, { "fifo": true }]]));
+}
+
+#[test]
+fn an_error_in_a_loop_over_made_up_names_is_a_finding() {
+    let text = "variable \"names\" {\ntype = set(string)\ndefault = []\n}\n\
+                resource \"terraform_data\" \"a\" { for_each = var.names }\n\
+                output \"o\" { value = [for it in terraform_data.a : it.arn] }\n";
+    assert_eq!(findings(text)[0][0], 6);
+}

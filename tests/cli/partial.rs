@@ -18,6 +18,18 @@ fn an_expression_that_fails_on_mock_data_is_left_out() {
 }
 
 #[test]
+fn mock_data_beside_an_error_is_no_excuse_for_it() {
+    let zone = "data.aws_availability_zones.all.names[0]";
+    for value in
+        [format!("\"${{{zone}}}${{null}}\""), format!("[{zone}, [][0]]"), format!("{{ a = [][0], b = {zone} }}")]
+    {
+        Folder::with(&[("zones.tf", ZONES), ("a.tf", &resource("a", &value))])
+            .run("plan -partial")
+            .fails(&["Error: Invalid"]);
+    }
+}
+
+#[test]
 fn a_condition_that_fails_on_mock_data_is_a_warning() {
     let output = "output \"o\" {\n  value = 1\n  precondition {\n    condition = length(data.aws_availability_zones.all.names) > 50\n    error_message = \"Too few.\"\n  }\n}\n";
     let folder = Folder::with(&[("zones.tf", ZONES), ("o.tf", output)]);

@@ -3,7 +3,7 @@
 use simulate_syntax::BinaryOperator::{self, *};
 use simulate_syntax::diag::{Diagnostic, Span, has_errors};
 use simulate_syntax::{Expr, UnaryOperator};
-use simulate_value::{Number, Type, Value};
+use simulate_value::{Marks, Number, Type, Value};
 
 use super::Evaluator;
 use super::symbols::failure;
@@ -99,6 +99,10 @@ impl Evaluator<'_> {
                     true => {
                         let [a, b] = [(&a, &left_errors), (&b, &right_errors)]
                             .map(|(value, errors)| if has_errors(errors) { failure() } else { value.clone() });
+                        // A conversion keeps a symbol's term, and values of two types are never equal.
+                        let kind = |side: &Value| (side.ty(), side.marks().only(Marks::TYPE_UNSURE));
+                        let is_converted = a.is_same(&b) && kind(&a) != kind(&b);
+                        let b = if is_converted { b.converted() } else { b };
                         self.named_call(result, spelling(operator), &[&a, &b])
                     }
                     false => result,

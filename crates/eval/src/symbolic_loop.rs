@@ -32,7 +32,7 @@ impl Evaluator<'_> {
         // Elements of a set may turn out to be one. Results that are alike do not show which, so their number rests on it all.
         let results = visited.iter().map(|entry| [&entry.key, &entry.value].map(Value::digest));
         let is_set = matches!(collection.ty(), Type::Set(_))
-            || collection.term().is_some_and(|it| it.arguments_of("toset").is_some());
+            || collection.term().is_some_and(|term| term.arguments_of("toset").is_some());
         if is_set && (is_worked_out || BTreeSet::from_iter(results).len() < visited.len()) {
             visited.iter_mut().for_each(|entry| entry.when = Entry::both(&entry.when, collection));
         }

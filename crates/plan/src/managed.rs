@@ -1,6 +1,6 @@
 //! Deciding what happens to one instance of a managed resource.
 
-use crate::symbolic::{bind, is_same_with_type};
+use crate::symbolic::bind;
 use simulate_eval::brief;
 use simulate_eval::origin::UnknownReason;
 use simulate_provider::Planned;
@@ -50,7 +50,7 @@ impl Instance<'_> {
     /// Where a symbol decides whether the instance exists, a change of that symbol may destroy or create it.
     fn plan_stored(&self, config: &Value, before: Value, out: &mut WalkOutput) -> Visited<Change> {
         self.compare_targets(out);
-        let unsettled = self.with_unsure_types(self.unsettled(config, &before, out), &before);
+        let unsettled = self.unsettled(&self.with_unsure_types(config.clone(), &before), &before, out);
         let change = self.plan_existing(&unsettled, before.clone(), out)?;
         let stored = self.walker.request.prior.current(&self.address).map(|object| &object.simulated);
         let presences = stored.filter(|stored| stored.keeps_symbols).map(|stored| (&stored.presence, self.presence()));
@@ -128,21 +128,13 @@ impl Instance<'_> {
         }
         let prior = before.unmarked();
         let planned = self.plan_update(config, &prior, out)?;
-        // Where any type will do, another type is another value.
-        let attributes = &self.binding.schema.block.attributes;
-        let is_retyped = |name: &str| {
-            let (old, new) = (prior.get_or_null(name), planned.value.get_or_null(name));
-            let takes_any = self.binding.has_pack && attributes.get(name).is_some_and(|one| one.ty.has_dynamic());
-            takes_any && old.is_same(new) && !is_same_with_type(old, new)
-        };
         let differs = |path: &Path| {
             let (old, new) = (prior.at(path), planned.value.at(path));
             let is_hidden = new.is_none()
                 && (0..path.len()).any(|end| planned.value.at(&path[..end]).is_some_and(|v| !v.is_known()));
             let is_hidden = is_hidden
                 && !prior.at(&path[..1]).zip(planned.value.at(&path[..1])).is_some_and(|(old, new)| old.is_same(new));
-            let is_retyped = path.first().and_then(|step| step.name()).is_some_and(is_retyped);
-            is_hidden || is_retyped || !old.unwrap_or(&Value::NULL).is_same(new.unwrap_or(&Value::NULL))
+            is_hidden || !old.unwrap_or(&Value::NULL).is_same(new.unwrap_or(&Value::NULL))
         };
         // A path into the stand-in of a symbol ends at the symbol.
         let to_symbol = |path: &Path| {
@@ -185,9 +177,7 @@ impl Instance<'_> {
         if !self.binding.has_pack {
             after = after.with_marked_paths(&before.marked_paths(Marks::SENSITIVE));
         }
-        let is_same = planned.value.is_same(&prior)
-            && !(prior.has_symbols() && attributes.keys().any(|name| is_retyped(name)))
-            && sensitive_places(&after) == sensitive_places(&before);
+        let is_same = planned.value.is_same(&prior) && sensitive_places(&after) == sensitive_places(&before);
         let doubt = if is_same { None } else { doubt_of(&after, &[], out) };
         let change = self.new_change(if is_same { Action::NoOp } else { Action::Update }, before, after);
         Ok(Change { replacement_unjudged: planned.replacement_unjudged && !is_same, doubt, ..change })

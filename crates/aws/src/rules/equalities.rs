@@ -79,6 +79,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         )],
         "cognito_user_pool" => &[DropEmptyBlock("software_token_mfa_configuration")],
         "customerprofiles_domain" => &[DropEmptyBlock("matching rule_based_matching")],
+        "db_instance" => &[DiffSuppress("replicate_source_db", |old, new| {
+            old.rsplit_once(":db:").is_some_and(|(_, name)| name == new)
+        })],
         "db_proxy" => &[SetHash("auth", "auth_scheme description iam_auth secret_arn username")],
         "vpn_connection" => &[
             NoForceNew("tunnel1_replay_window_size tunnel2_replay_window_size"),

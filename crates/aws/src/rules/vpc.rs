@@ -48,7 +48,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             CustomizeDiff(transit_gateway),
         ],
         "vpc_ipam" | "vpc_ipam_resource_discovery" => &[CustomizeDiff(operating_regions)],
-        "vpc_ipam_pool" => &[ForceNew("public_ip_source")],
+        "vpc_ipam_pool" => &[
+            ForceNew("public_ip_source"),
+            DiffSuppress("public_ip_source", |old, new| old == "byoip" && new.is_empty()),
+        ],
         "vpc_ipam_pool_cidr" => &[ForceNew("cidr"), DiffSuppressIf("cidr", |edit| edit.prior.has("netmask_length"))],
         "vpc_ipv4_cidr_block_association" => &[
             ForceNew("cidr_block"),

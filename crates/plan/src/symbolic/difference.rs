@@ -49,6 +49,8 @@ impl Judge<'_> {
         let found = match (before.kind(), after.kind()) {
             (Kind::Unknown(_), _) | (_, Kind::Unknown(_)) => self.of_symbols(before, after),
             (Kind::Set(_), Kind::Set(_)) => self.of_sets(before, after),
+            // State keeps a set of symbols that have no type as a tuple.
+            (Kind::Tuple(_), Kind::Set(_)) if before.has_symbols() => self.of_sets(before, after),
             _ if before.elements().iter().chain(after.elements()).any(is_dynamic_block) => possible(before, after),
             _ if before.as_mapping().is_some() && after.as_mapping().is_some() => self.of_mappings(before, after),
             _ if before.as_sequence().zip(after.as_sequence()).is_some_and(|(old, new)| old.len() == new.len()) => {
@@ -111,8 +113,16 @@ impl Judge<'_> {
         };
         // With no block left, an argument that is also computed keeps those that it had.
         let may_be_unset = !new.is_empty() && new.iter().all(is_dynamic_block);
-        let unless_absent =
-            |one: &Value, found| if may_be_unset || is_dynamic_block(one) { possible(before, after) } else { found };
+        // Blocks that wait for apply are shown as one, with all that it sets unknown.
+        let may_be_none = |one: &Value| {
+            let (mut set, mut unknowns) =
+                (one.entries().iter(), one.entries().iter().filter(|(_, it)| !it.is_determined()));
+            set.all(|(_, it)| !it.is_known() || is_unset(it) || it.as_bool() == Some(false))
+                && unknowns.next().is_some_and(|(_, it)| matches!((self.of_unknown)(it), Difference::Possible(_)))
+        };
+        let unless_absent = |one: &Value, found| {
+            if may_be_unset || is_dynamic_block(one) || may_be_none(one) { possible(before, after) } else { found }
+        };
         let of_gone = gone.iter().map(|one| unless_absent(one, nearest(&mut new.iter().map(|it| compare(one, it)))));
         let of_come = come.iter().map(|one| unless_absent(one, nearest(&mut old.iter().map(|it| compare(it, one)))));
         Difference::of_all(of_gone.chain(of_come))

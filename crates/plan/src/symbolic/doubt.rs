@@ -180,7 +180,8 @@ impl Instance<'_> {
                 path.iter()
                     .try_fold(whole.clone(), |value, step| Some(value.member(step)?.clone().with_marks(value.marks())))
             };
-            let (old, new) = with_outer_marks(before).zip(with_outer_marks(after))?;
+            let (old, new) =
+                with_outer_marks(before).or((path.len() == 1).then_some(Value::NULL)).zip(with_outer_marks(after))?;
             let written = &config.at(path).cloned().unwrap_or(Value::NULL);
             Some(match judge.compare(&old, &new) {
                 // The provider has made something else of the argument, such as its hash.
@@ -196,7 +197,7 @@ impl Instance<'_> {
                 Difference::None if self.may_differ_in_type(path.first()?.name()?, &old, &new) => {
                     Difference::Possible(format!("the type of {}", brief(&new)))
                 }
-                Difference::None if is_own(&new) && !written.is_null() => judge.compare(&old, written),
+                Difference::None if !new.is_determined() && !written.is_null() => judge.compare(&old, written),
                 found => found,
             })
         };

@@ -39,7 +39,7 @@ impl Walker {
             _ => (counted(value)?, Type::Number, None),
         };
         let (mut named, mut unnamed) = (BTreeMap::<Key, Entry>::new(), Vec::new());
-        for entry in entries {
+        for entry in entries.into_iter().map(Entry::ignoring_overrides) {
             // A key of another type is an error only if there is such an entry.
             let unfit = || Value::symbol(key_type.clone(), Term::call("tostring", [entry.key.clone()]));
             let key = convert(&entry.key, &key_type).ok().or_else(|| (!entry.is_definite()).then(unfit));

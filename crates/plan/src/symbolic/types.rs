@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use simulate_eval::Tracer;
 use simulate_syntax::Expr;
 use simulate_syntax::diag::Diagnostic;
-use simulate_value::{Marks, Str, Term, Type, Value};
+use simulate_value::{Marks, Str, Type, Value};
 
 use super::is_same_with_type;
 use crate::resource::Instance;
 
-#[derive(Default)]
+/// A digest of each value in turn.
 struct Met(Cell<u128>);
 
 impl Tracer for Met {
@@ -29,19 +29,20 @@ impl Instance<'_> {
         self.binding.schema.block.attributes.get(name).is_some_and(|attribute| attribute.ty.has_dynamic())
     }
 
-    /// The attributes in whose type a symbol has a say, as one in the branch not taken does. Each has a digest of all
-    /// the values that its expression meets.
+    /// The attributes in whose type a symbol has a say, each with a digest of what decides it. A symbol in the branch
+    /// not taken has one too, so there all the values that the expression meets count.
     pub fn unsure_types(&self, config: &Value) -> BTreeMap<Str, u128> {
-        if !self.binding.has_pack || !config.deep_marks().has(Marks::TYPE_UNSURE) {
+        if !self.binding.has_pack || !(config.has_symbols() || config.deep_marks().has(Marks::TYPE_UNSURE)) {
             return BTreeMap::new();
         }
-        let unsure = config.entries().iter().filter(|(name, value)| self.takes_any_type(name) && is_unsure(value));
-        let digest = |(name, _): &(Str, Value)| {
-            let met = Met::default();
-            self.walker.evaluator(&self.context).traced(&met).evaluate(&self.binding.body.argument(name)?.value);
-            Some((name.clone(), met.0.get()))
+        let digest = |(name, value): &(Str, Value)| {
+            let met = Met(Cell::new(Value::from(value.ty().to_string()).digest()));
+            if is_unsure(value) {
+                self.walker.evaluator(&self.context).traced(&met).evaluate(&self.binding.body.argument(name)?.value);
+            }
+            (value.has_symbols() || is_unsure(value)).then(|| (name.clone(), met.0.get()))
         };
-        unsure.filter_map(digest).collect()
+        config.entries().iter().filter(|(name, _)| self.takes_any_type(name)).filter_map(digest).collect()
     }
 
     /// `config`, with a symbol for each attribute that is as in `before`, but may have another type.
@@ -53,10 +54,7 @@ impl Instance<'_> {
         let now = self.unsure_types(&config);
         let differing = then.keys().chain(now.keys()).filter(|name| then.get(*name) != now.get(*name));
         differing.fold(config.clone(), |whole, name| match config.get_or_null(name) {
-            value if value.is_same(before.get_or_null(name)) => {
-                let symbol = Value::symbol(Type::Dynamic, Term::call("converted", [value.clone()]));
-                whole.with_attribute(name, symbol.with_marks(value.deep_marks()))
-            }
+            value if value.is_same(before.get_or_null(name)) => whole.with_attribute(name, value.converted()),
             _ => whole,
         })
     }

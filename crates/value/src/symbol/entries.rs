@@ -3,6 +3,9 @@
 use super::{Operator, Term, key_of};
 use crate::{Kind, Type, Value, convert};
 
+/// Of the `when` and the key of an entry, and the keys that override it.
+const WITHOUT_KEYS: &str = "without_keys";
+
 /// Stands for any number of a collection's members.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -28,6 +31,25 @@ impl Entry {
             (_, true) => first.clone(),
             _ => Value::symbol(Type::Dynamic, Term::call("&&", [first.clone(), second.clone()])),
         }
+    }
+
+    /// Notes that it is not there under any of `keys`, for which other entries stand.
+    fn yield_to(&mut self, keys: &[Value]) {
+        if !keys.is_empty() {
+            let operands = [self.when.clone(), self.key.clone(), Value::tuple(keys.iter().cloned())];
+            self.when = Value::symbol(self.when.ty(), Term::call(WITHOUT_KEYS, operands));
+        }
+    }
+
+    /// For an entry that is still under its own key, which those that override it then have too.
+    #[must_use]
+    pub fn ignoring_overrides(mut self) -> Entry {
+        while let Some([when, key, _]) = self.when.term().and_then(|term| term.arguments_of(WITHOUT_KEYS))
+            && key.is_same(&self.key)
+        {
+            self.when = when.clone();
+        }
+        self
     }
 
     /// The value, as it is found under `key`. Each attribute is a symbol of its own, so an edit to one spares the rest.
@@ -172,13 +194,20 @@ fn merged(maps: &[Value], level: usize) -> Option<Vec<Entry>> {
     for map in maps.iter().filter(|map| !map.is_null()) {
         if map.is_known() {
             entries.retain(|entry| entry.key.as_str().is_none_or(|key| map.get(key).is_none()));
+            let keys = Vec::from_iter(map.entries().iter().map(|(key, _)| key.clone().into()));
+            entries.iter_mut().filter(|entry| !entry.key.is_known()).for_each(|entry| entry.yield_to(&keys));
         } else {
             for entry in &mut entries {
                 let term = Term::call("lookup", [map.clone(), entry.key.clone(), entry.value.clone()]);
                 entry.value = Value::symbol(Type::Dynamic, term).with_marks(entry.value.deep_marks());
             }
         }
-        entries.extend(map.symbolic_entries(level)?);
+        let mut added = map.symbolic_entries(level)?;
+        if !map.is_known() {
+            let keys = Vec::from_iter(entries.iter().map(|entry| entry.key.clone()));
+            added.iter_mut().for_each(|entry| entry.yield_to(&keys));
+        }
+        entries.extend(added);
     }
     Some(entries)
 }

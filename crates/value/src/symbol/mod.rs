@@ -73,6 +73,12 @@ impl Value {
         }
     }
 
+    /// A symbol for this value with a type that it may have instead of its own.
+    #[must_use]
+    pub fn converted(&self) -> Value {
+        Value::symbol(Type::Dynamic, Term::call("converted", [self.clone()])).with_marks(self.deep_marks())
+    }
+
     /// Sets the term of an unknown. A known value is returned as it is.
     #[must_use]
     pub fn with_term(self, term: Option<Term>) -> Value {

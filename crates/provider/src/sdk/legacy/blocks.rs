@@ -13,7 +13,8 @@ impl Planner<'_> {
         let facts = &member.facts.inner;
         let (before, after) = (old.elements(), given.elements());
         // The SDK skips a list that reads the same on both sides, but never finds two sets equal in that way.
-        if !self.in_set() && (given.is_wholly_known() || !holds_a_set(old)) && self.reads_the_same(member, old, given) {
+        let is_comparable = given.is_wholly_known() || !(holds_a_set(old) || holds_a_blank_block(given));
+        if !self.in_set() && is_comparable && self.reads_the_same(member, old, given) {
             return old.clone();
         }
         let is_ignored = match (before, after) {

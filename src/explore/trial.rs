@@ -154,17 +154,24 @@ pub fn with_case(project: &Project, case: &Case) -> Project {
 
 /// With no validation of the configuration, which is the same for every case.
 pub fn plan(project: &Project, case: &Case, prior: &State, reach: &Rc<Reach>) -> Plan {
-    let mut plan =
-        simulate_plan::plan_traced(&with_case(project, case).planner, prior, &PlanOptions::default(), reach.clone());
-    // That is an error only in a root module, and one with no backend is taken to be called.
+    as_called(project, as_root(project, case, prior, reach))
+}
+
+fn as_root(project: &Project, case: &Case, prior: &State, reach: &Rc<Reach>) -> Plan {
+    simulate_plan::plan_traced(&with_case(project, case).planner, prior, &PlanOptions::default(), reach.clone())
+}
+
+/// A sensitive output is an error only in a root module, and one with no backend is taken to be called.
+fn as_called(project: &Project, mut plan: Plan) -> Plan {
     plan.diagnostics.retain(|it| !it.is(&Kind::SensitiveOutput) || project.config().root().settings.backend.is_some());
     plan
 }
 
-/// Plans from nothing, with foresight.
+/// Plans from nothing, with the foresight that `simulate plan` would give.
 pub fn attempt(project: &Project, case: &Case, reach: &Rc<Reach>) -> (Plan, Outcome) {
-    let mut plan = plan(project, case, &State::default(), reach);
+    let mut plan = as_root(project, case, &State::default(), reach);
     foresight::annotate(&mut plan, CLOUDS);
+    let plan = as_called(project, plan);
     let outcome = Outcome::of(project, &plan.diagnostics, plan.changes.len(), reach);
     (plan, outcome)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use simulate_config::state::StoredObject;
-use simulate_syntax::diag::Diagnostic;
+use simulate_syntax::diag::{Diagnostic, Kind};
 
 use crate::walk::Walker;
 use crate::walk_output::WalkOutput;
@@ -22,7 +22,7 @@ impl Walker {
         match self.cycle_among(current.filter(|change| !change.is_possible())) {
             Some(certain) => cycle = certain,
             None => {
-                cycle = cycle.downgraded();
+                cycle = cycle.downgraded().of_kind(Kind::Excused);
                 cycle.add_paragraph("That is an error only if these changes happen, which simulate cannot tell.");
             }
         }

@@ -8,6 +8,9 @@ use simulate_stdlib::hex;
 use simulate_value::Value;
 
 const PRIMARY_IPV6: PlanRule = ForceNewIf("enable_primary_ipv6", |change| change.was_set());
+const CPU_OPTIONS: PlanRule = DiffSuppress("cpu_options.amd_sev_snp cpu_options.nested_virtualization", |old, new| {
+    old.is_empty() && new == "disabled"
+});
 const SOURCE_CHECK: PlanRule =
     DiffSuppressIf("source_dest_check", |edit| edit.has("network_interface") || edit.prior.has("network_interface"));
 
@@ -18,24 +21,23 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             NoForceNew("launch_template.version user_data user_data_base64 instance_type ipv6_addresses"),
             // Version 5 stored a hash, which a refresh turns into the text.
             DiffSuppress("user_data", |old, new| old == fingerprint(new)),
-            DiffSuppress("cpu_options.amd_sev_snp cpu_options.nested_virtualization", |old, new| {
-                old.is_empty() && new == "disabled"
-            }),
+            CPU_OPTIONS,
             SOURCE_CHECK,
             KeepEmptyBlock("credit_specification"),
             DiffSuppressIf("credit_specification.cpu_credits", keeps_credits),
             DiffSuppressIf("root_block_device.iops", |edit| {
-                edit.new.as_i64() == Some(0)
-                    && !matches!(edit.text("root_block_device.volume_type"), "io1" | "io2" | "gp3")
+                reads_as_zero(edit) && !matches!(edit.text("root_block_device.volume_type"), "io1" | "io2" | "gp3")
             }),
             DiffSuppressIf("root_block_device.throughput", |edit| {
-                edit.new.as_i64() == Some(0) && edit.text("root_block_device.volume_type") != "gp3"
+                reads_as_zero(edit) && edit.text("root_block_device.volume_type") != "gp3"
             }),
+            UnsetMeans("root_block_device.iops root_block_device.throughput", "0"),
             PRIMARY_IPV6,
             UseStateForUnknown("public_ip public_dns"),
             CustomizeDiff(instance),
         ],
         "spot_instance_request" => &[
+            CPU_OPTIONS,
             DiffSuppressIf("spot_price", |edit| {
                 let price = |side: &Value| side.as_str().and_then(|text| text.parse::<f64>().ok()).unwrap_or_default();
                 !edit.is_create() && price(edit.old) == price(edit.new)
@@ -85,6 +87,10 @@ pub fn rules_before_6(name: &str) -> &'static [PlanRule] {
 fn fingerprint(user_data: &str) -> String {
     let bytes = BASE64_STANDARD.decode(user_data).unwrap_or_else(|_| user_data.into());
     hex(&Sha1::digest(bytes))
+}
+
+fn reads_as_zero(edit: &Edit) -> bool {
+    edit.new.as_i64() == Some(0) || (!edit.new.is_known() && !edit.is_create())
 }
 
 fn keeps_credits(edit: &Edit) -> bool {

@@ -6,6 +6,8 @@ use simulate_provider::sdk::{Fields, PlanDraft};
 use super::versions::{is_older, major};
 
 const DOWNGRADE: PlanRule = ForceNewIf("engine_version", |change| is_downgrade(change.draft));
+const USUAL_PORT: PlanRule =
+    DiffSuppressIf("port", |edit| matches!(edit.old.as_i64(), Some(6379 | 11211)) && edit.new.as_i64() == Some(0));
 const UNKNOWN_VERSION: PlanRule = RejectIf(
     |draft| {
         draft.prior.has("engine_version")
@@ -21,6 +23,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             StateFunc("cluster_id maintenance_window", str::to_lowercase),
             UseStateForUnknown("security_group_ids"),
             DOWNGRADE,
+            USUAL_PORT,
             ForceNewIf("node_type", |change| change.text("engine") == "memcached"),
             RejectIf(
                 |draft| draft.text("az_mode") == "cross-az" && draft.int("num_cache_nodes") == 1,
@@ -35,6 +38,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             }),
             NoForceNew("parameter_group_name multi_az_enabled node_group_configuration"),
             DOWNGRADE,
+            USUAL_PORT,
             ForceNewIf("engine", |change| change.texts() != ("redis", "valkey")),
             ForceNewIf("transit_encryption_enabled", |change| is_older(running_version(change.draft), "7.0.5")),
             CustomizeDiff(|draft| {
@@ -140,7 +144,11 @@ fn check_cluster(draft: &mut PlanDraft) {
 }
 
 fn check_global_group(draft: &mut PlanDraft) {
-    if draft.is_create() && draft.shows("parameter_group_name") && draft.config.field("engine_version").is_null() {
+    if draft.is_create()
+        && draft.shows("parameter_group_name")
+        && !draft.config.has("engine_version")
+        && !draft.config.has("engine")
+    {
         draft.reject("cannot change parameter group name without upgrading major engine version");
     }
     if draft.updates("engine_version") && draft.shows("engine_version") && is_downgrade(draft) {

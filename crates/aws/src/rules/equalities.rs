@@ -1,7 +1,5 @@
 //! Edits that the provider takes as no change, in services that have no file of their own.
 
-use std::collections::BTreeSet;
-
 use simulate_provider::sdk::PlanRule::{self, *};
 use simulate_provider::sdk::{Edit, Fields, is_or_unset, is_zero};
 use simulate_value::Value;
@@ -56,13 +54,11 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                     && edit.config.text("kms_key_details.encryption_option") == "AWS_OWNED_CMK"
             }),
         ],
-        "dms_endpoint" => &[DiffSuppress("extra_connection_attributes", |old, new| {
-            BTreeSet::from_iter(old.split(';')) == BTreeSet::from_iter(new.split(';'))
-        })],
         "ec2_fleet" => &[DiffSuppressIf("excess_capacity_termination_policy", |edit| {
             !edit.is_create() && edit.text("type") != "maintain"
         })],
-        "ecs_capacity_provider" => &[DropEmptyBlock("managed_instances_provider.infrastructure_optimization")],
+        "ecs_capacity_provider" => &[DropEmptyBlock("managed_instances_provider")],
+        "fms_policy" => &[DropEmptyBlock("security_service_policy_data.policy_option.network_acl_common_policy")],
         "elasticsearch_domain_saml_options" | "opensearch_domain_saml_options" => {
             &[DiffSuppressIf("saml_options.session_timeout_minutes saml_options.subject_key", |edit| {
                 let is_off = |side: &Value| side.field("saml_options.enabled").as_bool() == Some(false);

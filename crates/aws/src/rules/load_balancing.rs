@@ -93,9 +93,12 @@ fn placement(draft: &mut PlanDraft) {
         };
         let kept: Vec<String> = draft.items(name).iter().map(place).collect();
         let loses = draft.prior.items(name).iter().any(|item| !kept.contains(&place(item)));
-        // Exchanging one mapping for another goes unnoticed.
-        let is_noticed = name == "subnets" || draft.config.items(name).len() != draft.prior.items(name).len();
-        draft.replace_if(name, is_network && loses && is_noticed && draft.config.field(name).is_wholly_known());
+        let (old, new) = (draft.prior.items(name).len(), draft.config.items(name).len());
+        // Exchanging one mapping for another goes unnoticed, and so does a lost subnet among more new ones.
+        let is_noticed = if name == "subnets" { new <= old } else { new != old };
+        let drops_mapping = draft.text("load_balancer_type") == "application" && name == "subnet_mapping" && new < old;
+        let is_known = draft.config.field(name).is_wholly_known();
+        draft.replace_if(name, (is_network || drops_mapping) && loses && is_noticed && is_known);
         if !is_network && name == "subnet_mapping" && loses && is_noticed {
             draft.doubt("whether the load balancer can lose a subnet mapping");
         }

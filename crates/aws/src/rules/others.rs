@@ -9,6 +9,12 @@ const SAME_TEMPLATE: PlanRule = DiffSuppress("template_body", |old, new| templat
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
+        "appstream_stack" => &[CustomizeDiff(|draft| {
+            if draft.prior.flag("application_settings.enabled") && !draft.config.has("application_settings") {
+                draft.set("application_settings.enabled", false);
+                draft.set("application_settings.settings_group", "");
+            }
+        })],
         "cloudformation_stack" => &[StateFunc("template_body", template), SAME_TEMPLATE],
         "cloudformation_stack_set" => &[SAME_TEMPLATE],
         "cloudfront_distribution" => &[Default("origin.origin_path", "")],

@@ -57,6 +57,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "ecs_task_definition" => &[
             SetHash("volume.docker_volume_configuration", "autoprovision driver driver_opts labels scope"),
             DiffSuppress("volume.docker_volume_configuration.scope", |old, new| is_or_unset("task", old, new)),
+            DiffSuppress("volume.docker_volume_configuration.driver", |old, new| is_or_unset("local", old, new)),
         ],
         "emr_cluster" => &[SetHash(
             "core_instance_fleet.instance_type_configs master_instance_fleet.instance_type_configs",

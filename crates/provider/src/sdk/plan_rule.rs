@@ -19,7 +19,7 @@ pub enum PlanRule {
     DiffSuppressIf(Names, fn(&Edit) -> bool),
     /// Removing the block empties it but leaves it there.
     KeepEmptyBlock(Names),
-    /// Removing the block is a change even if all in it is zero, which mostly shows that the provider put it there.
+    /// Removing the block, or one inside it, is a change even if all in it is zero, which mostly shows that the provider put it there.
     DropEmptyBlock(Names),
     /// The default, written as `tostring` would.
     Default(Names, &'static str),
@@ -85,7 +85,7 @@ impl PlanRule {
 
     /// Whether it also holds for all that is inside its members.
     fn reaches_inside(&self) -> bool {
-        matches!(self, PlanRule::NoForceNew(_) | PlanRule::Decides(_))
+        matches!(self, PlanRule::NoForceNew(_) | PlanRule::Decides(_) | PlanRule::DropEmptyBlock(_))
     }
 
     /// Whether the pack's word on when its members turn unknown is set aside.

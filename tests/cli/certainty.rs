@@ -207,6 +207,8 @@ fn the_size_of_a_set_rests_on_its_elements() {
           input = [for it in toset([for name in local.base.names : lower(name)]) : 1]
         }"#;
     check(text, &[("lower(name)", "substr(name, 0, 1)", "update? terraform_data.a")]);
+    let text = r#"resource "terraform_data" "a" { input = toset(["x", local.base.one]) }"#;
+    check(text, &[("\"x\", ", "", "update? terraform_data.a")]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use simulate_config::state::{Simulated, StoredObject};
 use simulate_eval::addr::InstanceAddress;
 use simulate_eval::brief;
 use simulate_eval::origin::Cause;
-use simulate_value::{Marks, Path, Step, Value};
+use simulate_value::{Kind, Marks, Path, Step, Value};
 
 use super::difference::{Difference, Judge, is_dynamic_block};
 use crate::graph::{Item, NodeId};
@@ -192,6 +192,10 @@ impl Instance<'_> {
                 }
                 // The provider does not keep what tells of blocks that may not be there, if they wait for apply.
                 Difference::Certain if !written.is_determined() && written.elements().iter().any(is_dynamic_block) => {
+                    judge.compare(&old, written)
+                }
+                // Where any type will do, a set of symbols comes back from the provider as a tuple.
+                Difference::Certain if matches!((written.kind(), new.kind()), (Kind::Set(_), Kind::Tuple(_))) => {
                     judge.compare(&old, written)
                 }
                 Difference::None if self.may_differ_in_type(path.first()?.name()?, &old, &new) => {

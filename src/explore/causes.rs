@@ -7,7 +7,7 @@ use simulate_syntax::diag::Diagnostic;
 use simulate_value::{Str, Type};
 
 use super::code::Focus;
-use super::trial::attempt;
+use super::trial::{attempt, is_rejection};
 use super::{Case, Finding, Space};
 use crate::project::Project;
 
@@ -26,7 +26,9 @@ impl Space {
         let mends = |(at, name, _): &(usize, &Str, _)| {
             let given = ((*name).clone(), self.inputs.plain(self.inputs.slot(*at)));
             let (_, outcome) = attempt(project, &case.clone().into_iter().chain([given]).collect(), &Rc::default());
-            outcome.refusals.is_empty() && outcome.find(fault).is_none()
+            // A provider stops at its first objection, so another one may only hide this.
+            let is_hidden = is_rejection(fault) && outcome.faults.iter().any(is_rejection);
+            outcome.refusals.is_empty() && outcome.find(fault).is_none() && !is_hidden
         };
         empty.take(MOST_TRIED).find(mends).map(|(_, name, _)| name.clone())
     }

@@ -7,7 +7,7 @@ use simulate_analysis::explain::hide_secrets;
 use simulate_analysis::foresight::is_allowed_at;
 use simulate_config::state::State;
 use simulate_eval::host::{Host, SystemHost};
-use simulate_syntax::diag::{Diagnostic, Severity, has_errors};
+use simulate_syntax::diag::{Diagnostic, Kind, Severity, has_errors};
 use simulate_value::Str;
 
 use super::search::{self, Progress, Search};
@@ -180,8 +180,12 @@ impl Exploration {
         let witnesses = Vec::from_iter(search.witnesses.values().filter(|all| !space.is_allowed(&all[0].1)));
         let found = workers.map(&witnesses, |bench, witnesses| {
             let (inputs, mut error) = space.confirm(witnesses, &mut |case, reach| judge(bench, case, reach).0)?;
-            let guards = Vec::from_iter(space.guard(&bench.present, &inputs, &error, &clean));
             let needs = space.needed_input(&bench.present, &inputs, &error);
+            // The provider names the argument that it lacks, as a validation would.
+            if needs.is_some() && error.is(&Kind::Rejected) {
+                return None;
+            }
+            let guards = Vec::from_iter(space.guard(&bench.present, &inputs, &error, &clean));
             let plan = trial::plan(&bench.present, &inputs, &State::default(), &Rc::default());
             hide_secrets(&plan.evaluation, std::slice::from_mut(&mut error));
             error.severity = Severity::Error;

@@ -123,13 +123,17 @@ impl Space {
                 || code.site_at(span).is_none_or(|site| matches!(site.role, Role::Argument(..)) && is_bare(&site.expr))
         };
         // It takes two arguments to conflict, so the other is the module's own.
-        let is_half_own = fault.summary.starts_with("Conflicting") && chosen.len() == 1;
+        let is_half_own =
+            fault.summary.starts_with("Conflicting") && matches!(chosen[..], [(_, only)] if leaves(only) <= 1);
         let quotes_own = fault
             .summary
             .split_once("name: ")
             .is_some_and(|(_, name)| !case.values().any(|given| given.to_string().contains(name)));
         let is_callers = fault.is(&Kind::Rejected) && !is_invited && !is_half_own && !quotes_own && is_passed_on();
-        if fault.is(&Kind::UnreadableFile) || is_callers {
+        // What is wrong with objects that the caller spells out is the caller's.
+        let spells_out = |value: &Value| value.members().any(|(_, member)| member.as_mapping().is_some());
+        let is_spelt_out = fault.rule.is_some() && chosen.iter().any(|(_, value)| spells_out(value));
+        if fault.is(&Kind::UnreadableFile) || is_callers || is_spelt_out {
             return false;
         }
         let has_guess = case.values().any(|value| value.deep_marks().has(GUESSED));
@@ -146,9 +150,13 @@ impl Space {
             return true;
         }
         // A list and the number of its elements are the caller's to keep in step.
-        let is_counted = |expr: &Expr| {
-            let is_input = expr.reference().is_some_and(|it| &*it.root == "var");
-            is_input && steps(expr).iter().any(|step| step.span.contains(span) && computed_key(step).is_some())
+        let is_input = |expr: &Expr| expr.reference().is_some_and(|it| &*it.root == "var");
+        let is_counted = |expr: &Expr| match &*expr.kind {
+            ExprKind::Call(call) => &*call.name == "element" && call.arguments.first().is_some_and(is_input),
+            _ => {
+                is_input(expr)
+                    && steps(expr).iter().any(|step| step.span.contains(span) && computed_key(step).is_some())
+            }
         };
         if code.is_within(span, is_counted)
             && chosen.iter().any(|(_, it)| it.as_number().is_some() && it.marks().has(INVENTED))
@@ -166,6 +174,10 @@ impl Space {
         let veiled = Case::from_iter(case.iter().map(veil));
         count == 0 || judge(&veiled, &Reach::watching(Some(span))).has_failed_there
     }
+}
+
+fn leaves(value: &Value) -> usize {
+    if value.ty().is_primitive() { 1 } else { value.members().map(|(_, member)| leaves(member)).sum() }
 }
 
 /// Whether an expression only hands a caller's value on.

@@ -264,3 +264,13 @@ fn an_error_in_a_loop_over_made_up_names_is_a_finding() {
                 output \"o\" { value = [for it in terraform_data.a : it.arn] }\n";
     assert_eq!(findings(text)[0][0], 6);
 }
+
+#[test]
+fn what_the_provider_tells_a_caller_who_left_something_out_or_gave_too_much_is_no_finding() {
+    let name = "variable \"name\" { default = \"\" }\n\
+                resource \"aws_sns_topic\" \"a\" {\nname = \"${var.name}.fifo\"\nfifo_topic = true\n}\n";
+    assert_eq!(findings(name), json!([]));
+    let both = "variable \"q\" {\ntype = object({ name = optional(string), prefix = optional(string) })\ndefault = {}\n}\n\
+                resource \"aws_sqs_queue\" \"a\" {\nname = var.q.name\nname_prefix = var.q.prefix\n}\n";
+    assert_eq!(findings(both), json!([]));
+}

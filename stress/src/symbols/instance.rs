@@ -35,9 +35,10 @@ impl Instance {
     }
 }
 
-/// Whether a key is the id of a `terraform_data`, which a mock apply makes up from its address.
+/// Whether a key holds the id of a `terraform_data`, which a mock apply makes up from its address.
 fn is_made_up(key: &str) -> bool {
-    key.trim_matches('"').split('-').map(str::len).eq([8, 4, 4, 4, 12])
+    let lengths = Vec::from_iter(key.split('-').map(str::len));
+    lengths.windows(5).any(|parts| matches!(parts, [(8..), 4, 4, 4, (12..)]))
 }
 
 fn steps(address: &str) -> Vec<(String, String)> {

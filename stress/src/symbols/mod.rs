@@ -112,8 +112,8 @@ fn judge(case: &Case) -> Option<Outcome> {
     let instances = |plan: &Plan| plan.changes().iter().map(Instance::of).collect::<Vec<_>>();
     let (real, seen) = (instances(&truth), instances(&blind));
     let from_nothing = LazyCell::new(|| {
-        let created = plan(&Files::from([("main.tf".into(), Vec::new())]), &blind_after, Sight::Blind);
-        created.as_ref().map(instances).unwrap_or_default()
+        let created = |side| plan(&Files::from([("main.tf".into(), Vec::new())]), side, Sight::Blind);
+        Vec::from_iter([&blind_before, &blind_after].into_iter().flat_map(created).flat_map(|plan| instances(&plan)))
     });
     // Some configurations never settle, whatever is known.
     let breach = if unedited.has_changes() && !plan(&before, &before, Sight::True).ok()?.has_changes() {

@@ -64,20 +64,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             INSTANCE_TYPE_CONFIG,
         )],
         "emr_instance_fleet" => &[SetHash("instance_type_configs", INSTANCE_TYPE_CONFIG)],
-        "spot_fleet_request" => &[
-            SetHash("launch_specification", "ami availability_zone instance_type spot_price subnet_id"),
-            CustomizeDiff(|draft| {
-                let placed = |fleet: &Value| {
-                    let all = fleet.items("launch_specification");
-                    ["availability_zone", "subnet_id"].map(|name| all.iter().any(|one| one.has(name)))
-                };
-                let name = "launch_specification";
-                if !draft.is_create() && !draft.changes(name) && placed(draft.prior) != placed(draft.config) {
-                    draft.set(name, draft.config.field(name).clone());
-                    draft.replace_if(name, true);
-                }
-            }),
-        ],
+        "spot_fleet_request" => {
+            &[SetHash("launch_specification", "ami availability_zone instance_type spot_price subnet_id")]
+        }
 
         // What goes only one way.
         "msk_cluster" => &[

@@ -135,10 +135,6 @@ impl Planner<'_> {
                     let member = Member::new(schema, outer.facts.inner.of(name), planner.plan_rules, &planner.path);
                     member.is_read_only()
                         || planner.reads_the_same(&member, before, given)
-                        || (identity.is_some()
-                            && member.is_computed()
-                            && is_zero(given)
-                            && !member.has(says_what_is_same))
                         || (identity.is_some() && is_same_but_for_form(&member, before, given))
                 })
             })
@@ -160,8 +156,4 @@ fn holds_a_set(value: &Value) -> bool {
 fn holds_a_blank_block(value: &Value) -> bool {
     (matches!(value.kind(), Kind::Object(_)) && is_blank_block(value))
         || value.members().any(|(_, member)| holds_a_blank_block(member))
-}
-
-fn says_what_is_same(plan_rule: &PlanRule) -> bool {
-    matches!(plan_rule, PlanRule::DiffSuppress(..))
 }

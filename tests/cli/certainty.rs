@@ -241,6 +241,14 @@ fn a_merged_key_may_take_the_place_of_another() {
 }
 
 #[test]
+fn a_symbolic_key_may_be_one_of_the_others() {
+    let text = r#"resource "terraform_data" "a" { for_each = toset(["x", local.base.key]) }
+        resource "terraform_data" "b" { input = length([for _ in terraform_data.a : 1]) }"#;
+    let wanted = "delete? terraform_data.a[\"x\"], create? terraform_data.a[\"y\"], update? terraform_data.b";
+    check(text, &[("\"x\"", "\"y\"", wanted)]);
+}
+
+#[test]
 fn a_conversion_around_a_symbol_may_be_a_change() {
     let text = "resource \"terraform_data\" \"a\" { triggers_replace = { b = local.base.one } }";
     check(text, &[("{ b = local.base.one }", "tomap({ b = local.base.one })", "replace? terraform_data.a")]);

@@ -113,13 +113,17 @@ fn judge(case: &Case) -> Option<Outcome> {
     let (real, seen) = (instances(&truth), instances(&blind));
     let from_nothing = LazyCell::new(|| {
         let created = |side| plan(&Files::from([("main.tf".into(), Vec::new())]), side, Sight::Blind);
-        Vec::from_iter([&blind_before, &blind_after].into_iter().flat_map(created).flat_map(|plan| instances(&plan)))
+        [&blind_before, &blind_after].map(|side| created(side).as_ref().map(instances).ok())
     });
+    let may_be_absent = |real: &Instance| {
+        !from_nothing.iter().all(|side| side.iter().flatten().any(|it| it.is_same(real) && !it.is_possible))
+    };
     // Some configurations never settle, whatever is known.
     let breach = if unedited.has_changes() && !plan(&before, &before, Sight::True).ok()?.has_changes() {
         Some((IS_EMPTY, listed(&instances(&unedited))))
     } else if truth.has_changes() && !blind.has_changes()
-        || !changed(&real).all(|change| is_covered(change, &seen, &[]) || is_covered(change, &seen, &from_nothing))
+        || !changed(&real)
+            .all(|change| is_covered(change, &seen, false) || is_covered(change, &seen, may_be_absent(change)))
     {
         Some((IS_COMPLETE, format!("true {}, blind {}", listed(&real), listed(&seen))))
     } else if !changed(&seen).all(|change| change.is_possible || is_true(change, &real)) {
@@ -136,9 +140,9 @@ fn changed(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
 }
 
 /// An instance that is surely on both sides of the blind plan speaks for itself. Any other may be among the symbolic ones.
-fn is_covered(real: &Instance, seen: &[Instance], from_nothing: &[Instance]) -> bool {
+fn is_covered(real: &Instance, seen: &[Instance], may_be_absent: bool) -> bool {
     let has_own = seen.iter().any(|it| it.is_same(real) && !matches!(it.action, Action::Create | Action::Delete))
-        && !from_nothing.iter().any(|it| it.is_same(real) && it.is_possible);
+        && !may_be_absent;
     let mut candidates = changed(seen).filter(|it| if has_own { it.is_same(real) } else { it.may_be(real) });
     candidates.any(|it| it.destroys() || !real.destroys())
 }

@@ -195,10 +195,15 @@ fn either(first: &Entry, second: &Entry) -> Entry {
 /// The value of a block of which some instance may not exist.
 pub fn gather_symbolic(instances: Vec<(&Repetition, Value)>) -> Value {
     let origin = instances.iter().find_map(|(repetition, _)| repetition.when.as_ref()?.first_origin());
-    let entry = |(repetition, value): (&Repetition, Value)| Entry {
-        when: repetition.when.clone().unwrap_or(true.into()),
-        key: repetition.index.clone(),
-        value,
-    };
-    Value::symbol(Type::Dynamic, Term::entries(true, instances.into_iter().map(entry))).with_origin(origin)
+    let mut entries: Vec<Entry> = Vec::new();
+    for (repetition, value) in instances {
+        let mut entry =
+            Entry { when: repetition.when.clone().unwrap_or(true.into()), key: repetition.index.clone(), value };
+        // Symbolic keys sort last, and may turn out to be any before them.
+        if !entry.key.is_known() {
+            entry.yield_to(&Vec::from_iter(entries.iter().map(|earlier| earlier.key.clone())));
+        }
+        entries.push(entry);
+    }
+    Value::symbol(Type::Dynamic, Term::entries(true, entries)).with_origin(origin)
 }

@@ -34,7 +34,7 @@ impl Entry {
     }
 
     /// Notes that it is not there under any of `keys`, for which other entries stand.
-    fn yield_to(&mut self, keys: &[Value]) {
+    pub fn yield_to(&mut self, keys: &[Value]) {
         if !keys.is_empty() {
             let operands = [self.when.clone(), self.key.clone(), Value::tuple(keys.iter().cloned())];
             self.when = Value::symbol(self.when.ty(), Term::call(WITHOUT_KEYS, operands));
@@ -54,9 +54,10 @@ impl Entry {
 
     /// The value, as it is found under `key`. Each attribute is a symbol of its own, so an edit to one spares the rest.
     fn value_at(&self, key: &Value) -> Value {
+        let when = self.clone().ignoring_overrides().when;
         let found = |value: &Value| match value.is_determined() {
             true => {
-                let operands = [value.clone(), self.when.clone(), key.clone(), self.key.clone()];
+                let operands = [value.clone(), when.clone(), key.clone(), self.key.clone()];
                 Value::symbol(value.ty(), Term::call("at", operands)).with_marks(value.deep_marks())
             }
             false => value.clone(),
@@ -179,6 +180,7 @@ impl Value {
         let is_named = |entry: &Entry| entry.key.is_same(key) && (entry.is_definite() || key.is_symbol());
         if let Some(entry) = candidates.iter().find(|entry| is_named(entry)) {
             // A condition may have left it out, which `try` would notice.
+            let entry = entry.clone().ignoring_overrides();
             let is_filtered = entry.when.term().is_some_and(|when| when.arguments_of("&&").is_some())
                 || (entry.when.ty() == Type::Bool && !entry.is_definite());
             return Some(if is_filtered { entry.value_at(key) } else { entry.value.clone() });

@@ -195,9 +195,13 @@ fn is_bare(expr: &Expr) -> bool {
 
 /// With a symbol for each made-up text, which starts as the text does, and on request for each made-up number.
 fn veiled(value: &Value, slot: Slot, with_numbers: bool, count: &mut usize) -> Value {
-    // A map of anything but objects often stands for an object, whose keys its description gives.
-    let is_record = matches!(slot.ty, Type::Map(element) if !matches!(**element, Type::Object(_) | Type::Map(_)))
-        && (slot.depth > 0 || !value.entries().is_empty());
+    // A map of plain values or lists often stands for an object, whose keys its description gives.
+    let is_record = match slot.ty {
+        Type::Map(element) if **element == Type::Dynamic => slot.depth > 0,
+        Type::Map(element) if matches!(**element, Type::Object(_) | Type::Map(_)) => false,
+        Type::Map(_) => slot.depth > 0 || !value.entries().is_empty(),
+        _ => false,
+    };
     let ty = match value.kind() {
         _ if value.marks().has(GUESSED) => Type::Dynamic,
         ValueKind::Object(_) | ValueKind::Map(_) if is_record => slot.ty.clone(),

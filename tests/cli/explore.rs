@@ -274,3 +274,11 @@ fn what_the_provider_tells_a_caller_who_left_something_out_or_gave_too_much_is_n
                 resource \"aws_sqs_queue\" \"a\" {\nname = var.q.name\nname_prefix = var.q.prefix\n}\n";
     assert_eq!(findings(both), json!([]));
 }
+
+#[test]
+fn a_variable_that_maps_names_to_anything_is_a_collection() {
+    let text = "variable \"on\" { default = true }\nvariable \"all\" {\ntype = map(any)\ndefault = {}\n}\n\
+                resource \"terraform_data\" \"a\" { for_each = { for key, _ in var.all : key => 1 if var.on } }\n\
+                output \"o\" { value = [for key in keys(var.all) : terraform_data.a[key].id] }\n";
+    assert_eq!(findings(text)[0][0], 7);
+}

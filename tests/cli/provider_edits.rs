@@ -77,3 +77,9 @@ fn these_edits_change_nothing() {
         assert_eq!(verdict(6, type_name, arguments, edit), "No changes.", "{type_name}");
     }
 }
+
+#[test]
+fn these_names_are_refused() {
+    assert_eq!(verdict(6, "cloudwatch_event_bus", "name = \"own\"", ("own", "default")), "Error:");
+    assert_eq!(verdict(6, "sqs_queue", "name_prefix = \"a-\"", ("a-", "a.")), "Error:");
+}

@@ -15,6 +15,7 @@ enum Fault {
     StartsWithout(&'static str),
     EndsWith(&'static str),
     Contains(&'static str),
+    Is(&'static str),
 }
 
 use Fault::*;
@@ -29,6 +30,7 @@ impl Fault {
             StartsWithout(text) => !name.starts_with(text),
             EndsWith(text) => name.ends_with(text),
             Contains(text) => name.contains(text),
+            Is(text) => name == text,
         }
     }
 
@@ -41,6 +43,7 @@ impl Fault {
             StartsWithout(text) => format!("Start it with {text:?}."),
             EndsWith(text) => format!("Do not end it with {text:?}."),
             Contains(text) => format!("Leave {text:?} out of it."),
+            Is(text) => format!("The name {text:?} is taken. Choose another."),
         }
     }
 }
@@ -66,6 +69,7 @@ fn rule(type_name: &str) -> Option<(&'static str, Faults)> {
                 (StartsWith("internal-"), "KEY cannot begin with \"internal-\": VALUE"),
             ],
         ),
+        "cloudwatch_event_bus" => ("name", &[(Is("default"), "invalid value for name (cannot be 'default')")]),
         "lb_target_group" => (
             "name",
             &[

@@ -49,9 +49,11 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             DiffSuppress("kms_key_details.encryption_option", |old, new| {
                 new == "AWS_OWNED_CMK" || is_or_unset("AWS_OWNED_CMK", old, new)
             }),
-            DiffSuppressIf("kms_key_details.kms_key_id", |edit| {
-                edit.prior.has("kms_key_details")
-                    && edit.config.text("kms_key_details.encryption_option") == "AWS_OWNED_CMK"
+            DiffSuppressIf("kms_key_details", |edit| {
+                let written = edit.config.field("kms_key_details");
+                let was_owned = is_or_unset("AWS_OWNED_CMK", edit.prior.text("kms_key_details.encryption_option"), "");
+                let brings_key = !edit.prior.has("kms_key_details") && written.has("kms_key_id");
+                !edit.is_create() && was_owned && !brings_key && written.text("encryption_option") == "AWS_OWNED_CMK"
             }),
         ],
         "ec2_fleet" => &[DiffSuppressIf("excess_capacity_termination_policy", |edit| {

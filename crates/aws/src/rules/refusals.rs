@@ -291,7 +291,8 @@ fn directory(draft: &mut PlanDraft) {
 fn training_data(draft: &mut PlanDraft) {
     let format = draft.config.text("input_data_config.data_format").to_owned();
     let needed = if format == "COMPREHEND_CSV" { "s3_uri" } else { "augmented_manifests" };
-    if draft.is_create() && !format.is_empty() && !draft.field("input_data_config").has(needed) {
+    let has_data = [needed, "augmented_manifests"].iter().any(|name| draft.field("input_data_config").has(name));
+    if draft.is_create() && !format.is_empty() && !has_data {
         draft.reject(format!("{needed} must be set when data_format is {format}"));
     }
 }

@@ -118,7 +118,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             ForceNewByMembers("resource_data.lf_tag_policy"),
             DoubtIf("resource_data", "which kind of resource comes or goes"),
         ],
-        "m2_deployment" => &[CustomizeDiff(|draft| draft.forget("region"))],
+        "m2_deployment" => &[CustomizeDiff(|draft| {
+            draft.forget("region");
+            draft.replace_if_unknown("region", true);
+        })],
         "transfer_web_app" => &[ForceNewIf("web_app_endpoint_policy", |change| {
             !change.draft.config.field("web_app_endpoint_policy").is_null()
         })],

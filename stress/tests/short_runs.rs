@@ -43,5 +43,7 @@ fn fuzzing_the_program_finds_no_fault() {
 
 #[test]
 fn edits_that_the_oracle_has_corrected_keep_the_providers_verdict() {
-    passes(&["replay", "--exact", concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/oracle/aws-6.46.jsonl")]);
+    for name in ["aws-6.46", "aws-5.100", "google"] {
+        passes(&["replay", "--exact", &format!("{}/../testdata/oracle/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))]);
+    }
 }

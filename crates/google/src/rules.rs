@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ipnet::IpNet;
 use simulate_provider::sdk::PlanRule::{self, *};
 use simulate_provider::sdk::{Change, Edit, Fields, PlanDraft, is_or_unset};
-use simulate_value::Value;
+use simulate_value::{Type, Value};
 
 use crate::bigquery;
 
@@ -48,7 +48,8 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             }
         })],
         "compute_subnetwork" => &[NETWORK, ForceNewIf("ip_cidr_range", is_no_expansion)],
-        "container_cluster" | "container_node_pool" => &[DropEmptyBlock("node_config.gvnic")],
+        "container_cluster" => &[DropEmptyBlock("node_config.gvnic")],
+        "container_node_pool" => &[DropEmptyBlock("node_config.gvnic"), CustomizeDiff(node_networks)],
         "service_account" => &[CustomizeDiff(account_address)],
         "service_networking_connection" => {
             &[DiffSuppressIf("reserved_peering_ranges", |edit| has_same_texts(edit, str::to_owned))]
@@ -142,5 +143,17 @@ pub fn doubt_other_spellings(draft: &mut PlanDraft) {
     let changed = Vec::from_iter(draft.changed_members().filter(|name| !draft.config.field(name).is_null()));
     if let Some(name) = changed.first().filter(|_| !draft.is_create() && changed.iter().all(is_respelt)) {
         draft.doubt(format!("whether the provider takes both spellings of {name} for one object"));
+    }
+}
+
+/// The block is computed, and yet removing it replaces the pool, unless a profile has made the networks.
+fn node_networks(draft: &mut PlanDraft) {
+    let name = "network_config.additional_node_network_configs";
+    let is_removed =
+        draft.prior.has(name) && !draft.config.has(name) && draft.config.field("network_config").is_known();
+    if is_removed && !draft.prior.has("network_config.accelerator_network_profile") {
+        let block = draft.prior.items(name).first().map_or(Type::Dynamic, Value::ty);
+        draft.set(name, Value::list(block, []));
+        draft.replace_if(name, true);
     }
 }

@@ -54,7 +54,8 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "comprehend_entity_recognizer" => &[CustomizeDiff(test_data)],
         "lightsail_instance" => &[CustomizeDiff(|draft| {
             let (zone, region) = (draft.text("availability_zone"), draft.text("region"));
-            if !(zone.is_empty() && draft.is_create()) && !zone.starts_with(region) {
+            let is_judged = !(zone.is_empty() && draft.is_create());
+            if is_judged && !zone.starts_with(region) {
                 draft.reject(format!("availability_zone must be within the same region as provider region: {region}"));
             }
         })],

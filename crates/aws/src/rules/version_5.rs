@@ -18,9 +18,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "s3tables_table" => &[CustomizeDiff(|draft| draft.forget("encryption_configuration"))],
         "vpclattice_resource_gateway" => &[CustomizeDiff(|draft| draft.forget("ip_address_type"))],
         "ecs_service" => &[ForceNewIf("capacity_provider_strategy", |change| !change.flag("force_new_deployment"))],
-        "eks_cluster" => {
-            &[ForceNewIf("compute_config.node_role_arn", |change| change.was_set() && !is_zero(change.new))]
-        }
+        "eks_cluster" => &[ForceNewIf("compute_config.node_role_arn", |change| {
+            change.was_set() && !(is_zero(change.new) && change.draft.prior.flag("compute_config.enabled"))
+        })],
         "elasticache_serverless_cache" => {
             &[ForceNewIf("engine", |change| change.texts() == ("valkey", "redis")), ForceNew("major_engine_version")]
         }

@@ -35,9 +35,12 @@ pub struct Vocabulary {
     words: FxHashMap<Str, Words>,
     /// Names whose values are made from those of other names.
     aliases: Vec<(Str, Vec<Str>)>,
-    /// The keys that a block looks for in one object, each with its fallback if that is a flag.
-    records: IndexMap<(Span, String), Vec<(Str, Option<bool>)>>,
+    /// By a block and the code for an object in it.
+    records: IndexMap<(Span, String), Record>,
 }
+
+/// The keys that are looked for in an object, each with its fallback if that is a flag.
+type Record = Vec<(Str, Option<bool>)>;
 
 /// What the names of iterators stand for.
 type Bindings = Vec<(Str, Vec<Str>)>;
@@ -65,7 +68,7 @@ impl Vocabulary {
 
     /// The flags that the code looks for in objects like this untyped one, which lacks them. Each is turned over.
     pub fn switches(&self, object: &Value) -> Vec<(Str, Value)> {
-        let is_like = |keys: &&Vec<(Str, _)>| {
+        let is_like = |keys: &&Record| {
             let shared = object.entries().iter().filter(|(name, _)| keys.iter().any(|(key, _)| key == name)).count();
             shared * 2 > object.entries().len()
         };

@@ -12,6 +12,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 draft.doubt("whether the provider keeps the ids of the two APIs");
             }
         })],
+        "vpc_ipam_pool_cidr" => &[DiffSuppress("netmask_length", |old, new| !old.is_empty() && new == "0")],
         "dynamodb_table" => &[CustomizeDiff(table)],
         "datazone_user_profile" => &[CustomizeDiff(|draft| draft.forget("user_type"))],
         "paymentcryptography_key" => &[CustomizeDiff(|draft| draft.forget("key_check_value_algorithm"))],

@@ -52,11 +52,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             ForceNew("public_ip_source"),
             DiffSuppress("public_ip_source", |old, new| old == "byoip" && new.is_empty()),
         ],
-        "vpc_ipam_pool_cidr" => &[
-            ForceNew("cidr"),
-            DiffSuppressIf("cidr", |edit| edit.prior.has("netmask_length")),
-            DiffSuppress("netmask_length", |old, new| !old.is_empty() && new == "0"),
-        ],
+        "vpc_ipam_pool_cidr" => &[ForceNew("cidr"), DiffSuppressIf("cidr", |edit| edit.prior.has("netmask_length"))],
         "vpc_ipv4_cidr_block_association" => &[
             ForceNew("cidr_block"),
             DiffSuppressIf("cidr_block", |edit| !edit.is_create() && edit.has("ipv4_netmask_length")),

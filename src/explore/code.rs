@@ -39,16 +39,13 @@ impl Code {
         FxHashSet::from_iter(all.map(|expr| &expr.span)).len()
     }
 
-    /// The expression at `span`, or all those of the block that starts there.
-    pub fn sites_at(&self, span: &Span) -> Vec<&Site> {
+    /// Adds what bears on the expression at `span`, or on all those of the block that starts there.
+    pub fn focus_on(&self, span: &Span, focus: &mut Focus) {
         let is_of_block =
             |site: &&Site| site.header.file() == span.file() && site.header.start().line == span.start().line;
-        self.site_at(span).map_or_else(|| self.sites.iter().filter(is_of_block).collect(), |site| vec![site])
-    }
-
-    /// Adds what bears on those expressions.
-    pub fn focus_on(&self, span: &Span, focus: &mut Focus) {
-        for site in self.sites_at(span) {
+        for site in
+            self.site_at(span).map_or_else(|| self.sites.iter().filter(is_of_block).collect(), |site| vec![site])
+        {
             focus.variables.extend(self.chains(site).into_iter().map(|(variable, _)| variable));
             for expr in site.expressions().flat_map(parts) {
                 focus.names.extend(steps(expr).iter().filter_map(Step::name).chain(expr.plain_text()).cloned());

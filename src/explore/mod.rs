@@ -1,5 +1,6 @@
 //! Planning a module with generated inputs, for `simulate explore` and for runs with an `explore` block.
 
+mod blame;
 #[cfg(feature = "cli")]
 mod causes;
 mod code;

@@ -1,16 +1,13 @@
-//! The smallest inputs that still show a fault, and whether it is the module's or the made-up values'.
+//! The smallest inputs that still show a fault.
 
 use std::rc::Rc;
 
-use simulate_syntax::diag::{Diagnostic, Kind};
-use simulate_syntax::{Expr, ExprKind};
-use simulate_value::{Kind as ValueKind, Marks, Str, Term, Type, Unknown, Value};
+use simulate_syntax::diag::Diagnostic;
+use simulate_value::{Str, Type, Value};
 
 use super::Space;
-use super::code::{computed_key, steps};
-use super::inputs::{Case, GUESSED, INVENTED, Slot, members, rebuilt};
-use super::trial::{Outcome, Reach, is_rejection};
-use crate::sites::Role;
+use super::inputs::{Case, Slot, members, rebuilt};
+use super::trial::{Outcome, Reach};
 
 const MOST_PLANS: usize = 600;
 
@@ -103,125 +100,5 @@ impl Space {
             all[at].1 = self.smaller(member, slot.inside(key.as_ref(), at), &mut with);
         }
         rebuilt(&value, all)
-    }
-
-    /// Whether the fault holds whatever texts a caller gives, or turns on a value that the module invites.
-    pub fn is_the_modules(&self, case: &Case, fault: &Diagnostic, judge: Judge) -> bool {
-        let Some((code, span)) = self.codes.last().zip(fault.span.as_ref()) else { return true };
-        let input = |name| self.inputs.free.get::<Str>(name);
-        let base = self.inputs.base();
-        let chosen = Vec::from_iter(case.iter().filter(|(name, value)| base.get(*name) != Some(*value)));
-        let is_invited = chosen.iter().any(|(name, value)| {
-            input(name).is_some_and(|it| it.has_validations)
-                && value.ty().is_primitive()
-                && !value.marks().has(INVENTED)
-        });
-        // The provider tells the caller just what a validation would.
-        let is_passed_on = || {
-            let is_omitted = fault.summary.starts_with("Insufficient") && !chosen.is_empty();
-            is_omitted
-                || code.site_at(span).is_none_or(|site| matches!(site.role, Role::Argument(..)) && is_bare(&site.expr))
-        };
-        // It takes two arguments to conflict, so the other is the module's own.
-        let is_half_own =
-            fault.summary.starts_with("Conflicting") && matches!(chosen[..], [(_, only)] if leaves(only) <= 1);
-        let quotes_own = fault
-            .summary
-            .split_once("name: ")
-            .is_some_and(|(_, name)| !case.values().any(|given| given.to_string().contains(name)));
-        let is_callers = fault.is(&Kind::Rejected) && !is_invited && !is_half_own && !quotes_own && is_passed_on();
-        // What is wrong with objects that the caller spells out is the caller's.
-        let spells_out = |value: &Value| value.members().any(|(_, member)| member.as_mapping().is_some());
-        let is_spelt_out = fault.rule.is_some() && chosen.iter().any(|(_, value)| spells_out(value));
-        if fault.is(&Kind::UnreadableFile) || is_callers || is_spelt_out {
-            return false;
-        }
-        let has_guess = case.values().any(|value| value.deep_marks().has(GUESSED));
-        let is_key = |expr: &Expr| matches!(&*expr.kind, ExprKind::For(each) if each.key.as_ref().is_some_and(|key| key.span == *span));
-        let picks = |expr: &Expr| {
-            let is_variable = |key: &Expr| key.reference().is_some_and(|it| &*it.root == "var" && it.steps.len() == 1);
-            let is_table = expr.reference().is_some_and(|it| &*it.root == "local");
-            is_table
-                && steps(expr)
-                    .iter()
-                    .any(|step| step.span.contains(span) && computed_key(step).is_some_and(is_variable))
-        };
-        if !has_guess && (is_half_own || code.is_within(span, is_key) || code.is_within(span, picks)) {
-            return true;
-        }
-        // A list and the number of its elements are the caller's to keep in step.
-        let is_input = |expr: &Expr| expr.reference().is_some_and(|it| &*it.root == "var");
-        let is_counted = |expr: &Expr| match &*expr.kind {
-            ExprKind::Call(call) => &*call.name == "element" && call.arguments.first().is_some_and(is_input),
-            _ => {
-                is_input(expr)
-                    && steps(expr).iter().any(|step| step.span.contains(span) && computed_key(step).is_some())
-            }
-        };
-        if code.is_within(span, is_counted)
-            && chosen.iter().any(|(_, it)| it.as_number().is_some() && it.marks().has(INVENTED))
-        {
-            return false;
-        }
-        let mut count = 0;
-        let veil = |(name, value): (&Str, &Value)| {
-            let slot = self.inputs.free.get_index_of(name).map(|at| self.inputs.slot(at));
-            (
-                name.clone(),
-                slot.map_or_else(|| value.clone(), |slot| veiled(value, slot, is_rejection(fault), &mut count)),
-            )
-        };
-        let veiled = Case::from_iter(case.iter().map(veil));
-        count == 0 || judge(&veiled, &Reach::watching(Some(span))).has_failed_there
-    }
-}
-
-fn leaves(value: &Value) -> usize {
-    if value.ty().is_primitive() { 1 } else { value.members().map(|(_, member)| leaves(member)).sum() }
-}
-
-/// Whether an expression only hands a caller's value on.
-fn is_bare(expr: &Expr) -> bool {
-    match &*expr.kind {
-        ExprKind::Literal(_) => true,
-        ExprKind::Reference(reference) => &*reference.root != "local",
-        ExprKind::Call(call) => {
-            ["coalesce", "lookup", "try"].contains(&&*call.name) && call.arguments.iter().all(is_bare)
-        }
-        ExprKind::Conditional(_, yes, no) => is_bare(yes) && is_bare(no),
-        _ => false,
-    }
-}
-
-/// With a symbol for each made-up text, which starts as the text does, and on request for each made-up number.
-fn veiled(value: &Value, slot: Slot, with_numbers: bool, count: &mut usize) -> Value {
-    // A map of plain values or lists often stands for an object, whose keys its description gives.
-    let is_record = match slot.ty {
-        Type::Map(element) if **element == Type::Dynamic => slot.depth > 0,
-        Type::Map(element) if matches!(**element, Type::Object(_) | Type::Map(_)) => false,
-        Type::Map(_) => slot.depth > 0 || !value.entries().is_empty(),
-        _ => false,
-    };
-    let ty = match value.kind() {
-        _ if value.marks().has(GUESSED) => Type::Dynamic,
-        ValueKind::Object(_) | ValueKind::Map(_) if is_record => slot.ty.clone(),
-        ValueKind::String(_) if value.marks().has(INVENTED) => Type::String,
-        ValueKind::Number(_) if value.marks().has(INVENTED) && with_numbers => Type::Number,
-        ValueKind::Null(_) | ValueKind::Bool(_) | ValueKind::Number(_) | ValueKind::String(_) => return value.clone(),
-        _ => {
-            let all = members(value);
-            let inside = |(at, (key, one)): (usize, &(Option<Str>, Value))| {
-                (key.clone(), veiled(one, slot.inside(key.as_ref(), at), with_numbers, count))
-            };
-            return rebuilt(value, Vec::from_iter(all.iter().enumerate().map(inside)));
-        }
-    };
-    *count += 1;
-    let term = Some(Term::answer("an input", [value.without_marks_deep(Marks::ALL)]));
-    let start = value.as_str().filter(|_| ty == Type::String).unwrap_or_default();
-    if ty == Type::Dynamic {
-        Value::dynamic().with_term(term)
-    } else {
-        Unknown { term, min_length: value.entries().len(), ..Unknown::not_null(ty).starting_with(start) }.into()
     }
 }

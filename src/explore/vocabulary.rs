@@ -30,11 +30,20 @@ pub struct Words {
     pub untyped: Vec<(usize, Value)>,
 }
 
+impl Words {
+    fn compare_with(&mut self, values: &[Value], is_length: bool) {
+        match is_length {
+            true => add(&mut self.lengths, values.iter().filter_map(|value| usize::try_from(value.as_i64()?).ok())),
+            false => add(&mut self.constants, values.iter().cloned()),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Vocabulary {
     words: FxHashMap<Str, Words>,
-    /// Names whose values are made from those of other names.
-    aliases: Vec<(Str, Vec<Str>)>,
+    /// Names whose values are made from those of other names, or if the flag is set, from their lengths.
+    aliases: Vec<(Str, Vec<Str>, bool)>,
     /// By a block and the code for an object in it.
     records: IndexMap<(Span, String), Record>,
 }
@@ -104,7 +113,7 @@ impl Vocabulary {
             self.read_records(site);
             let names = subjects(&site.expr, &bindings);
             if let Role::Defines(name) = &site.role {
-                self.aliases.push((name.clone(), names.clone()));
+                self.aliases.push((name.clone(), names.clone(), is_length(&site.expr)));
             }
             let choices = choices(site, module, catalog).unwrap_or_default();
             self.extend(&names, |words| add(&mut words.samples, choices.iter().cloned()));
@@ -116,11 +125,11 @@ impl Vocabulary {
             words.for_each(|word| self.add_sample(&variable.name, invented(word)));
         }
         // Twice, for a local value that is passed to a module.
-        for (name, sources) in [self.aliases.clone(), std::mem::take(&mut self.aliases)].concat() {
+        for (name, sources, is_length) in [self.aliases.clone(), std::mem::take(&mut self.aliases)].concat() {
             let Some(known) = self.words.get(&name).cloned() else { continue };
             self.extend(&sources, |words| {
-                add(&mut words.constants, known.constants.iter().cloned());
-                add(&mut words.samples, known.samples.iter().cloned());
+                words.compare_with(&known.constants, is_length);
+                add(&mut words.samples, known.samples.iter().filter(|_| !is_length).cloned());
             });
         }
     }
@@ -141,11 +150,7 @@ impl Vocabulary {
             None => vec![value],
         };
         let values = Vec::from_iter(constants(other, module, true).into_iter().flat_map(neighbours));
-        let is_length = matches!(&*subject.kind, ExprKind::Call(call) if &*call.name == "length");
-        self.extend(&subjects(subject, bindings), |words| match is_length {
-            true => add(&mut words.lengths, values.iter().filter_map(|value| usize::try_from(value.as_i64()?).ok())),
-            false => add(&mut words.constants, values.iter().cloned()),
-        });
+        self.extend(&subjects(subject, bindings), |words| words.compare_with(&values, is_length(subject)));
     }
 
     fn visit(&mut self, expr: &Expr, module: &Module, bindings: &mut Bindings) {
@@ -187,6 +192,13 @@ impl Vocabulary {
         simulate_syntax::stack::with_room(|| expr.for_each_child(&mut |child| self.visit(child, module, bindings)));
         bindings.truncate(outer);
     }
+}
+
+/// Whether it is a length, or the greatest or least of some.
+fn is_length(expr: &Expr) -> bool {
+    let ExprKind::Call(call) = &*expr.kind else { return false };
+    let is_call_of_length = |inner: &Expr| matches!(&*inner.kind, ExprKind::Call(call) if &*call.name == "length");
+    is_call_of_length(expr) || (matches!(&*call.name, "max" | "min") && call.arguments.iter().any(is_call_of_length))
 }
 
 /// The last names of the references that give an expression its value.

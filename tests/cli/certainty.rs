@@ -209,6 +209,8 @@ fn the_size_of_a_set_rests_on_its_elements() {
     check(text, &[("lower(name)", "substr(name, 0, 1)", "update? terraform_data.a")]);
     let text = r#"resource "terraform_data" "a" { input = toset(["x", local.base.one]) }"#;
     check(text, &[("\"x\", ", "", "update? terraform_data.a")]);
+    let text = r#"resource "acme_thing" "a" { extra = toset(["x"]) }"#;
+    check(text, &[("\"x\"", "\"x\", lower(local.base.one)", "update? acme_thing.a")]);
 }
 
 #[test]
@@ -218,6 +220,13 @@ fn an_instance_that_may_not_exist_ends_no_plan() {
         text,
         &[("input = 1", "count = local.base.on ? 1 : 0\ninput = [][count.index]", "delete? terraform_data.a[0]")],
     );
+
+    let protected = "resource \"terraform_data\" \"a\" {\ninput = 1\nlifecycle { prevent_destroy = true }\n}";
+    let failing = protected.replace("input = 1", "count = local.base.on ? 1 : 0\ninput = [][count.index]");
+    Folder::with(&[("old/main.tf", &[BASE, protected].concat()), ("main.tf", &[BASE, &failing].concat())])
+        .run("plan -from=old")
+        .exits(0)
+        .says(&["Warning: Instance cannot be destroyed", "may destroy terraform_data.a[0]"]);
 
     let gone = "resource \"terraform_data\" \"gone\" {}\nresource \"terraform_data\" \"a\" {\ndepends_on = [terraform_data.gone]";
     let kept = "resource \"terraform_data\" \"a\" {\ncount = local.base.on ? 1 : 0\nlifecycle { create_before_destroy = true }";

@@ -282,3 +282,18 @@ fn a_variable_that_maps_names_to_anything_is_a_collection() {
                 output \"o\" { value = [for key in keys(var.all) : terraform_data.a[key].id] }\n";
     assert_eq!(findings(text)[0][0], 7);
 }
+
+#[test]
+fn a_number_that_a_length_is_compared_with_is_no_element() {
+    let text = r#"variable "ranges" {
+  type    = list(string)
+  default = []
+}
+locals { size = max(length(var.ranges), 0) }
+resource "terraform_data" "a" {
+  count = local.size > 0 ? local.size : 0
+  input = cidrhost(var.ranges[count.index], 1)
+}
+"#;
+    assert_eq!(findings(text), json!([]));
+}

@@ -20,9 +20,8 @@ fn an_expression_that_fails_on_mock_data_is_left_out() {
 #[test]
 fn mock_data_beside_an_error_is_no_excuse_for_it() {
     let zone = "data.aws_availability_zones.all.names[0]";
-    for value in
-        [format!("\"${{{zone}}}${{null}}\""), format!("[{zone}, [][0]]"), format!("{{ a = [][0], b = {zone} }}")]
-    {
+    for value in ["\"${ZONE}${null}\"", "[ZONE, [][0]]", "{ a = [][0], b = ZONE }", "format(\"%s%s\", ZONE, [][0])"] {
+        let value = value.replace("ZONE", zone);
         Folder::with(&[("zones.tf", ZONES), ("a.tf", &resource("a", &value))])
             .run("plan -partial")
             .fails(&["Error: Invalid"]);

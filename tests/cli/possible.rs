@@ -524,6 +524,9 @@ fn another_question_to_mock_data_is_seen_through_a_symbol() {
         let code = format!("data \"aws_vpc\" \"a\" {{ tags = {{ Name = \"one\" }} }}\n{user}");
         edited(&code, "one", "two").run(PLAN).exits(2).says(&["may be updated"]);
         edited(&code, "tags =", "tags  =").run(PLAN).exits(0);
+        let (read, as_mocked) = ("data.aws_vpc.a.cidr_block", "\"10.0.0.0/16\"");
+        edited(&code, read, as_mocked).run(PLAN).exits(2).says(&["may be updated"]);
+        edited(&code.replace(read, as_mocked), as_mocked, read).run(PLAN).exits(2).says(&["may be updated"]);
     }
 }
 

@@ -67,7 +67,8 @@ impl<'a> Evaluator<'a> {
             (result, seen)
         } else {
             let before = self.diagnostics.len();
-            let arguments: Vec<Value> = written.iter().map(|argument| self.value(argument)).chain(expanded).collect();
+            let mut arguments = self.apart(written, Self::value);
+            arguments.extend(expanded);
             // A template may call an impure function.
             let inputs = if function.name.starts_with("template") { &[] } else { &arguments[..] };
             let result = match self.failed_since(before) {

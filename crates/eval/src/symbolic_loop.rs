@@ -23,17 +23,17 @@ impl Evaluator<'_> {
         let (before, tracer, had_met_guess) = (self.diagnostics.len(), self.tracer, self.has_met_guess);
         self.tracer = tracer.filter(|tracer| tracer.follows_possible_entries());
         let is_member = |term: &Term| ["each.key", "each.value"].iter().any(|name| term.arguments_of(name).is_some());
-        let is_worked_out = entries
-            .iter()
-            .any(|it| !it.is_definite() && !it.value.is_known() && !it.value.term().is_some_and(is_member));
+        let is_set = collection.is_any_set();
+        let is_worked_out = is_set
+            && entries
+                .iter()
+                .any(|it| !it.is_definite() && !it.value.is_known() && !it.value.term().is_some_and(is_member));
         self.symbolic_loops += 1;
         self.symbols_named += 1;
         let mut visited = Vec::from_iter(entries.into_iter().filter_map(|entry| visit(self, entry)));
         // Elements of a set may turn out to be one. Results that are alike do not show which, so their number rests on it all.
         let results = visited.iter().map(|entry| [&entry.key, &entry.value].map(Value::digest));
-        let is_set = matches!(collection.ty(), Type::Set(_))
-            || collection.term().is_some_and(|term| term.arguments_of("toset").is_some());
-        if is_set && (is_worked_out || BTreeSet::from_iter(results).len() < visited.len()) {
+        if is_worked_out || (is_set && BTreeSet::from_iter(results).len() < visited.len()) {
             visited.iter_mut().for_each(|entry| entry.when = Entry::both(&entry.when, collection));
         }
         self.symbolic_loops -= 1;

@@ -91,13 +91,10 @@ impl Evaluator<'_> {
             self.symbols_named += 1;
             let origin = member.first_origin();
             // If the member is missing after all, `try` or `can` has a result that does not wait for apply.
-            if self.is_tentative && !found.is_determined() {
-                return found.map_unknowns(&mut |unknown| match unknown.is_symbol() {
-                    true => unknown.clone().with_origin(unknown.first_origin().or(origin)),
-                    false => self.derived(unknown.clone().with_origin(None), span, &[unknown, container]),
-                });
-            }
-            return found.map_unknowns(&mut |unknown| unknown.clone().with_origin(unknown.first_origin().or(origin)));
+            return found.map_unknowns(&mut |unknown| match self.is_tentative && !unknown.is_symbol() {
+                true => self.derived(unknown.clone().with_origin(None), span, &[unknown, container]),
+                false => unknown.clone().with_origin(unknown.first_origin().or(origin)),
+            });
         }
         // What an open object does not list is the same whatever its listed attributes are.
         match container.open_rest().and_then(|rest| rest.term.clone()).filter(|_| key.is_known()) {

@@ -21,6 +21,16 @@ enum OrphanStatus {
     Undecided(Option<(NodeId, ScopeId)>),
 }
 
+struct Removal {
+    action: Action,
+    reason: Option<Reason>,
+    doubt: Option<String>,
+}
+
+impl Removal {
+    const PLAIN: Removal = Removal { action: Action::Delete, reason: None, doubt: None };
+}
+
 impl Walker {
     fn orphan_status(&self, node: NodeId, address: &InstanceAddress) -> OrphanStatus {
         let mut scope = ScopeId::ROOT;
@@ -97,7 +107,8 @@ impl Walker {
                 }
                 OrphanStatus::Unwanted(scope, reason) => {
                     self.require_provider_instance(node, address, stored, out).and_then(|()| {
-                        self.plan_removal(Some(node), scope, address, stored, (Action::Delete, Some(reason)), out)
+                        let removal = Removal { reason: Some(reason), ..Removal::PLAIN };
+                        self.plan_removal(Some(node), scope, address, stored, removal, out)
                     })
                 }
                 // If the plan succeeds at all, it is without that instance.
@@ -106,7 +117,8 @@ impl Walker {
                         && out.failed_if_present.contains(&block)
                         && !out.change_positions.contains_key(address) =>
                 {
-                    self.plan_possible_removal(node, address, stored, out)
+                    let doubt = Some("whether it still exists, in which case its block has an error".into());
+                    self.plan_removal(Some(node), None, address, stored, Removal { doubt, ..Removal::PLAIN }, out)
                 }
                 OrphanStatus::Undecided(_) => Ok(()),
             };
@@ -128,9 +140,10 @@ impl Walker {
             let reason =
                 if has_moved { Reason::DeleteBecauseNoMoveTarget } else { Reason::DeleteBecauseNoResourceConfig };
             let action = if self.is_forgotten(address) { Action::Forget } else { Action::Delete };
+            let removal = Removal { action, reason: Some(reason), doubt: None };
             let _ = self
                 .require_provider(address, stored, out)
-                .and_then(|()| self.plan_removal(None, None, address, stored, (action, Some(reason)), out));
+                .and_then(|()| self.plan_removal(None, None, address, stored, removal, out));
             // The module that held it has a pending change, which a depends_on can wait for.
             let mut module = ModuleId::ROOT;
             for name in address.module.calls() {
@@ -214,12 +227,12 @@ impl Walker {
         scope: Option<ScopeId>,
         address: &InstanceAddress,
         stored: &StoredInstance,
-        (action, reason): (Action, Option<Reason>),
+        Removal { action, reason, doubt }: Removal,
         out: &mut WalkOutput,
     ) -> Visited {
         self.plan_deposed(node, scope, address, stored, action, out)?;
         let Some(object) = &stored.current else { return Ok(()) };
-        let doubt = self.doubt_of_removal(node, address, &object.simulated);
+        let doubt = doubt.or_else(|| self.doubt_of_removal(node, address, &object.simulated));
         let is_possible = doubt.is_some();
         self.record_change(
             node,
@@ -229,20 +242,6 @@ impl Walker {
         );
         node.and_then(|node| self.graph().resource(node))
             .map_or(Ok(()), |resource| self.refuse_protected(resource, address, is_possible, out))
-    }
-
-    fn plan_possible_removal(
-        &self,
-        node: NodeId,
-        address: &InstanceAddress,
-        stored: &StoredInstance,
-        out: &mut WalkOutput,
-    ) -> Visited {
-        let Some(object) = &stored.current else { return Ok(()) };
-        let doubt = Some("whether it still exists, in which case its block has an error".into());
-        let change = Change { doubt, ..self.removal(address, stored, object, Action::Delete, out)? };
-        self.record_change(Some(node), None, change, out);
-        Ok(())
     }
 
     /// With targets, a destroy takes what depends on them instead of what they depend on.
@@ -271,7 +270,7 @@ impl Walker {
                 None,
                 address,
                 stored,
-                (Action::Delete, None),
+                Removal::PLAIN,
                 out,
             );
         }

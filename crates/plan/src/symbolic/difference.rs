@@ -49,8 +49,10 @@ impl Judge<'_> {
         let found = match (before.kind(), after.kind()) {
             (Kind::Unknown(_), _) | (_, Kind::Unknown(_)) => self.of_symbols(before, after),
             (Kind::Set(_), Kind::Set(_)) => self.of_sets(before, after),
-            // State keeps a set of symbols that have no type as a tuple.
-            (Kind::Tuple(_), Kind::Set(_)) if before.has_symbols() => self.of_sets(before, after),
+            // State keeps a set as a tuple if it has no schema, or its symbols have no type.
+            (Kind::Tuple(_), Kind::Set(_)) if before.has_symbols() || after.has_symbols() => {
+                self.of_sets(before, after)
+            }
             _ if before.elements().iter().chain(after.elements()).any(is_dynamic_block) => possible(before, after),
             _ if before.as_mapping().is_some() && after.as_mapping().is_some() => self.of_mappings(before, after),
             _ if before.as_sequence().zip(after.as_sequence()).is_some_and(|(old, new)| old.len() == new.len()) => {

@@ -17,7 +17,7 @@ impl Instance<'_> {
         if !self.walker.request.is_earlier_side {
             return;
         }
-        for (name, _) in config.entries().iter().filter(|(_, value)| value.mock_marks().has(Marks::MOCKED)) {
+        for (name, _) in config.entries().iter().filter(|(_, value)| is_mocked(value)) {
             let questions = self.questions_behind(name, out);
             out.premises.sources.insert((self.address.block(), name.clone()), questions);
         }
@@ -25,7 +25,6 @@ impl Instance<'_> {
 
     /// `config`, with a symbol wherever it equals `before` but may come from other data.
     pub fn unsettled(&self, config: &Value, before: &Value, out: &mut WalkOutput) -> Value {
-        let is_mocked = |value: &Value| value.mock_marks().has(Marks::MOCKED);
         let earlier = self.walker.earlier_premises().filter(|_| is_mocked(config) || is_mocked(before));
         let Some(earlier) = earlier else { return config.clone() };
         let block = self.walker.request.moved_from.get(&self.address).unwrap_or(&self.address).block();
@@ -57,9 +56,7 @@ impl Instance<'_> {
 impl Walker {
     /// The value of a root module's output, or a symbol if it is as before but may come from other data.
     pub(crate) fn unsettled_output(&self, node: NodeId, output: &Output, value: &Value, out: &mut WalkOutput) -> Value {
-        if !value.mock_marks().has(Marks::MOCKED)
-            || !(self.request.is_earlier_side || self.earlier_premises().is_some())
-        {
+        if !is_mocked(value) || !(self.request.is_earlier_side || self.earlier_premises().is_some()) {
             return value.clone();
         }
         let (key, now) = (
@@ -141,17 +138,25 @@ fn unsettle(new: &Value, old: &Value, has_moved: bool) -> Value {
     }
 }
 
-/// The same for the symbols that `old` has too, and that are made from such data.
+/// The same for the symbols that `old` has too, and that are made from such data on either side.
 fn unsettle_symbols(new: &Value, old: &Value, has_moved: bool) -> Value {
-    let sign = if has_moved { Marks::MOCKED } else { Marks::REASKED };
-    if !new.has_symbols() || !new.mock_marks().has(sign) {
+    if !new.has_symbols() || !(is_mocked(new) || is_mocked(old)) {
         return new.clone();
     }
-    let earlier = BTreeSet::from_iter(old.unknowns().iter().map(|(_, unknown)| unknown.digest()));
-    new.map_symbols(&mut |one| match one.mock_marks().has(sign) && earlier.contains(&one.digest()) {
-        true => real_value_of(one).with_origin(one.first_origin()),
-        false => one.clone(),
+    let sign = if has_moved { Marks::MOCKED } else { Marks::REASKED };
+    let earlier = BTreeSet::from_iter(old.unknowns().iter().map(|(_, one)| (one.digest(), is_mocked(one))));
+    new.map_symbols(&mut |one| {
+        let [has_twin, has_look_alike] =
+            [true, false].map(|same| earlier.contains(&(one.digest(), is_mocked(one) == same)));
+        match if has_twin { one.mock_marks().has(sign) } else { has_look_alike } {
+            true => real_value_of(one).with_origin(one.first_origin()),
+            false => one.clone(),
+        }
     })
+}
+
+fn is_mocked(value: &Value) -> bool {
+    value.mock_marks().has(Marks::MOCKED)
 }
 
 fn real_value_of(value: &Value) -> Value {

@@ -37,10 +37,11 @@ impl Instance<'_> {
         }
         let digest = |(name, value): &(Str, Value)| {
             let met = Met(Cell::new(Value::from(value.ty().to_string()).digest()));
-            if is_unsure(value) {
+            let is_unsure = is_unsure(value);
+            if is_unsure {
                 self.walker.evaluator(&self.context).traced(&met).evaluate(&self.binding.body.argument(name)?.value);
             }
-            (value.has_symbols() || is_unsure(value)).then(|| (name.clone(), met.0.get()))
+            (value.has_symbols() || is_unsure).then(|| (name.clone(), met.0.get()))
         };
         config.entries().iter().filter(|(name, _)| self.takes_any_type(name)).filter_map(digest).collect()
     }

@@ -95,8 +95,8 @@ impl<'a> Member<'a> {
         }
         let is_plain = !self.is_computed() && self.default().is_none() && self.ruling().is_none();
         let effect = match new.kind() {
-            // A flag that is true by default was probed from false, which an unknown reads as.
             Kind::Unknown(_) if self.has(|rule| matches!(rule, PlanRule::UnsetMeans(..))) => return false,
+            // A flag that is true by default was probed from false, which an unknown reads as.
             Kind::Unknown(_) if !is_zero(old) && old.as_bool().is_none() => facts.to_unknown,
             Kind::Unknown(_) => return false,
             Kind::Null(_) if is_plain => facts.remove,

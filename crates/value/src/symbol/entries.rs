@@ -76,6 +76,11 @@ impl Value {
             && self.is_determined()
     }
 
+    /// Whether it is a set, even one of a symbol that has no type.
+    pub fn is_any_set(&self) -> bool {
+        matches!(self.ty(), Type::Set(_)) || self.term().is_some_and(|term| term.arguments_of("toset").is_some())
+    }
+
     /// One symbol for a set that [`Value::is_unordered`]. Any other value is returned as it is.
     #[must_use]
     pub fn hiding_order(self) -> Value {
@@ -130,7 +135,7 @@ impl Value {
             _ if self.is_symbol() => return Some(vec![self.any_entry(level)]),
             _ => return None,
         };
-        let is_set = matches!(self.ty(), Type::Set(_)) || term.arguments_of("toset").is_some();
+        let is_set = self.is_any_set();
         let whens = Value::tuple(entries.iter().map(|entry: &Entry| entry.when.clone()));
         let complete = |(position, mut entry): (usize, Entry)| {
             entry.value = entry.value.with_marks(self.marks());

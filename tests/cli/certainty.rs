@@ -264,6 +264,18 @@ fn a_conversion_around_a_symbol_may_be_a_change() {
 }
 
 #[test]
+fn a_conversion_inside_a_json_text_is_no_certain_change() {
+    let text = r#"locals { json = jsonencode([local.base.one]) }
+        resource "terraform_data" "a" { triggers_replace = local.json }
+        resource "aws_ssm_parameter" "a" {
+          name           = "a"
+          type           = "String"
+          insecure_value = local.json
+        }"#;
+    check(text, &[("local.base.one", r#""${local.base.one}${""}""#, "replace? terraform_data.a")]);
+}
+
+#[test]
 fn a_symbol_may_differ_from_its_own_conversion() {
     let text = "resource \"terraform_data\" \"a\" { input = \"is ${local.base.list == local.base.list}\" }";
     check(text, &[("local.base.list ==", "(true ? local.base.list : []) ==", "update? terraform_data.a")]);

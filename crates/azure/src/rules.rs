@@ -22,12 +22,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             "consistency_policy.max_interval_in_seconds consistency_policy.max_staleness_prefix",
             |edit| !edit.is_create() && edit.text("consistency_policy.consistency_level") != "BoundedStaleness",
         )],
-        "kubernetes_cluster" => &[DropEmptyBlock("upgrade_override")],
         "log_analytics_workspace" => &[Reverts("local_authentication_enabled")],
         "recovery_services_vault" => &[ForceNewIf("immutability", |change| change.texts().0 == "Locked")],
         "storage_container" | "storage_share" => &[ForceNewIf("storage_account_name", |change| !change.is_cleared())],
         "virtual_machine" => &[
-            DropEmptyBlock("additional_capabilities"),
             SetHash("os_profile", "admin_username computer_name"),
             SetHash("os_profile_linux_config", "disable_password_authentication"),
             SetHash("os_profile_windows_config", "enable_automatic_upgrades provision_vm_agent timezone"),

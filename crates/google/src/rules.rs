@@ -21,11 +21,6 @@ const SAMPLE_RATE: PlanRule =
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
-        "alloydb_instance" => &[DropEmptyBlock("connection_pool_config")],
-        "backup_dr_backup_plan" => &[DropEmptyBlock(
-            "backup_rules.standard_schedule.backup_window compute_instance_backup_plan_properties \
-             disk_backup_plan_properties",
-        )],
         "bigquery_table" => bigquery::TABLE,
         "compute_address" => &[IP_VERSION],
         "compute_backend_service" | "compute_region_backend_service" => &[SAMPLE_RATE],
@@ -48,17 +43,12 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             }
         })],
         "compute_subnetwork" => &[NETWORK, ForceNewIf("ip_cidr_range", is_no_expansion)],
-        "container_cluster" => &[DropEmptyBlock("node_config.gvnic")],
-        "container_node_pool" => &[DropEmptyBlock("node_config.gvnic"), CustomizeDiff(node_networks)],
+        "container_node_pool" => &[CustomizeDiff(node_networks)],
         "service_account" => &[CustomizeDiff(account_address)],
         "service_networking_connection" => {
             &[DiffSuppressIf("reserved_peering_ranges", |edit| has_same_texts(edit, str::to_owned))]
         }
-        "sql_database_instance" => &[
-            DropEmptyBlock("settings.password_validation_policy"),
-            NoForceNew(DISK_SIZE),
-            CustomizeDiff(database_disk),
-        ],
+        "sql_database_instance" => &[NoForceNew(DISK_SIZE), CustomizeDiff(database_disk)],
         _ if name.ends_with("_iam_member") => &[DiffSuppress("member", |old, new| member(old) == member(new))],
         _ if name.ends_with("_iam_binding") => &[DiffSuppressIf("members", |edit| has_same_texts(edit, member))],
         _ => &[],

@@ -57,7 +57,6 @@ impl ProviderRules for Cluster {
         let own = match short_name(type_name) {
             "config_map" | "secret" => vec![NoForceNew("immutable data binary_data"), CustomizeDiff(immutable)],
             "persistent_volume_claim" => vec![NoForceNew("spec.resources.requests"), CustomizeDiff(claim)],
-            "csi_driver" => vec![DropEmptyBlock("spec")],
             "manifest" => vec![NoForceNew("manifest"), CustomizeDiff(manifest)],
             "helm_release" => vec![
                 ForceNew("name namespace"),

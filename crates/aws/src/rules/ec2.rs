@@ -48,11 +48,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             DiffSuppressIf("credit_specification.cpu_credits", keeps_credits),
         ],
         "launch_configuration" => &[StateFunc("user_data", fingerprint), ForceNewByMembers("root_block_device")],
-        "launch_template" => &[
-            DropEmptyBlock("hibernation_options"),
-            UseStateForUnknown("latest_version default_version"),
-            CustomizeDiff(launch_template),
-        ],
+        "launch_template" => &[UseStateForUnknown("latest_version default_version"), CustomizeDiff(launch_template)],
         "ebs_volume" => &[
             NoForceNew("iops throughput volume_initialization_rate"),
             ForceNew("multi_attach_enabled"),

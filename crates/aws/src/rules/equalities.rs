@@ -6,6 +6,9 @@ use simulate_value::Value;
 
 use super::common::adds_blank_block;
 
+const VARIANT_WEIGHTS: &str =
+    "production_variants.initial_variant_weight shadow_production_variants.initial_variant_weight";
+
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
         "amplify_app" | "amplify_branch" => &[
@@ -19,7 +22,8 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             "revocation_configuration.crl_configuration.custom_cname \
              revocation_configuration.crl_configuration.custom_path \
              revocation_configuration.crl_configuration.expiration_in_days \
-             revocation_configuration.crl_configuration.s3_bucket_name",
+             revocation_configuration.crl_configuration.s3_bucket_name \
+             revocation_configuration.crl_configuration.s3_object_acl",
             |edit| !edit.is_create() && !edit.config.has("revocation_configuration.crl_configuration.enabled"),
         )],
         "apigatewayv2_integration" => &[
@@ -33,7 +37,6 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 !edit.is_create() && edit.new.is_known() && is_or_unset("WHEN_NO_MATCH", old, new)
             }),
         ],
-        "apprunner_service" => &[DropEmptyBlock("observability_configuration")],
         "appstream_fleet" => &[DiffSuppressIf("domain_join_info", adds_blank_block)],
         "athena_workgroup" => &[DiffSuppressIf(
             "configuration.monitoring_configuration.cloud_watch_logging_configuration \
@@ -44,7 +47,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 edit.prior.has("configuration.monitoring_configuration") && !is_on(edit.prior) && !is_on(edit.config)
             },
         )],
-        "codebuild_project" => &[DropEmptyBlock("source.git_submodules_config")],
+        "codebuild_project" => &[DiffSuppressIf("artifacts.name", |edit| {
+            edit.new.is_null() && edit.old.as_str() == Some(edit.text("name"))
+        })],
         "codegurureviewer_repository_association" => &[
             DiffSuppress("kms_key_details.encryption_option", |old, new| {
                 new == "AWS_OWNED_CMK" || is_or_unset("AWS_OWNED_CMK", old, new)
@@ -59,8 +64,6 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "ec2_fleet" => &[DiffSuppressIf("excess_capacity_termination_policy", |edit| {
             !edit.is_create() && edit.text("type") != "maintain"
         })],
-        "ecs_capacity_provider" => &[DropEmptyBlock("managed_instances_provider")],
-        "fms_policy" => &[DropEmptyBlock("security_service_policy_data.policy_option.network_acl_common_policy")],
         "elasticsearch_domain_saml_options" | "opensearch_domain_saml_options" => {
             &[DiffSuppressIf("saml_options.session_timeout_minutes saml_options.subject_key", |edit| {
                 let is_off = |side: &Value| side.field("saml_options.enabled").as_bool() == Some(false);
@@ -71,29 +74,32 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "pipes_pipe" => &[DiffSuppressIf("source_parameters.filter_criteria", |edit| {
             edit.prior.has("source_parameters") && adds_blank_block(edit)
         })],
-        "s3control_storage_lens_configuration" => &[DropEmptyBlock(
-            "storage_lens_configuration.data_export.storage_lens_table_destination \
-             storage_lens_configuration.expanded_prefixes_data_export.storage_lens_table_destination",
-        )],
-        "cognito_user_pool" => &[DropEmptyBlock("software_token_mfa_configuration")],
-        "customerprofiles_domain" => &[DropEmptyBlock("matching rule_based_matching")],
         "db_instance" => &[DiffSuppress("replicate_source_db", |old, new| {
-            old.rsplit_once(":db:").is_some_and(|(_, name)| name == new)
+            [(old, new), (new, old)]
+                .iter()
+                .any(|(arn, other)| arn.rsplit_once(":db:").is_some_and(|(_, name)| name == *other))
         })],
         "db_proxy" => &[SetHash("auth", "auth_scheme description iam_auth secret_arn username")],
         "vpn_connection" => &[
             NoForceNew("tunnel1_replay_window_size tunnel2_replay_window_size"),
             UnsetMeans("tunnel1_replay_window_size tunnel2_replay_window_size", "1024"),
             UnsetMeans("tunnel1_phase2_lifetime_seconds tunnel2_phase2_lifetime_seconds", "3600"),
+            UnsetMeans("tunnel1_phase1_lifetime_seconds tunnel2_phase1_lifetime_seconds", "28800"),
+            UnsetMeans("tunnel1_dpd_timeout_seconds tunnel2_dpd_timeout_seconds", "30"),
+            UnsetMeans("tunnel1_rekey_fuzz_percentage tunnel2_rekey_fuzz_percentage", "100"),
+            UnsetMeans("tunnel1_rekey_margin_time_seconds tunnel2_rekey_margin_time_seconds", "540"),
+            DiffSuppress("tunnel1_dpd_timeout_action tunnel2_dpd_timeout_action", |old, new| {
+                (old, new) == ("clear", "")
+            }),
+            DiffSuppress("tunnel1_startup_action tunnel2_startup_action", |old, new| (old, new) == ("add", "")),
         ],
         "dax_cluster" => {
             &[DiffSuppress("cluster_endpoint_encryption_type", |old, new| old == "NONE" && new.is_empty())]
         }
-        "gamelift_game_session_queue" => &[DropEmptyBlock("player_latency_policy")],
-        "sagemaker_endpoint_configuration" => &[DiffSuppressIf(
-            "production_variants.initial_variant_weight shadow_production_variants.initial_variant_weight",
-            |edit| !edit.is_create() && !edit.enclosing(2).has("model_name"),
-        )],
+        "sagemaker_endpoint_configuration" => &[
+            Default(VARIANT_WEIGHTS, "1"),
+            DiffSuppressIf(VARIANT_WEIGHTS, |edit| !edit.enclosing(2).has("model_name")),
+        ],
         "budgets_budget" => {
             &[DiffSuppress("limit_amount", |old, new| old.parse::<f64>().is_ok_and(|old| new.parse() == Ok(old)))]
         }
@@ -107,7 +113,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             DiffSuppress("storage_type", |old, new| [old, new].iter().all(|kind| matches!(*kind, "" | "standard"))),
             DiffSuppressIf("snapshot_identifier", |edit| edit.new.is_null()),
         ],
-        "route53_health_check" => &[DiffSuppressIf("triggers", |edit| !edit.is_create() && !edit.new.is_known())],
+        "route53_health_check" => &[DiffSuppressIf("triggers", |edit| !is_zero(edit.old) && !edit.new.is_known())],
         "mq_configuration" => &[DiffSuppress("data", |old, new| xml(old).is_some_and(|old| Some(old) == xml(new)))],
         "redshift_cluster" => &[DiffSuppressIf("aqua_configuration_status", |_| true)],
         "wafv2_web_acl_logging_configuration" => &[DiffSuppressIf("redacted_fields", |edit| {
@@ -122,10 +128,6 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             let loses_the_last = edit.prior.items("redacted_fields").len() == 1 && !edit.config.has("redacted_fields");
             loses_the_last || (is_blank(edit.prior) && is_blank(edit.config))
         })],
-        "cloudfront_response_headers_policy" => &[DropEmptyBlock(
-            "security_headers_config.content_type_options security_headers_config.xss_protection \
-             security_headers_config.strict_transport_security server_timing_headers_config",
-        )],
         _ => &[],
     }
 }

@@ -66,7 +66,6 @@ const LOAD_BALANCER: &[PlanRule] = &[
         |edit| !edit.enclosing(2).flag("enabled"),
     ),
     KeepEmptyBlock("access_logs connection_logs health_check_logs"),
-    DropEmptyBlock("minimum_load_balancer_capacity"),
     DiffSuppressIf("minimum_load_balancer_capacity", |edit| edit.text("load_balancer_type") == "gateway"),
     Default("dns_record_client_routing_policy", "any_availability_zone"),
     Default("enable_cross_zone_load_balancing", "false"),

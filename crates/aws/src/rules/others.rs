@@ -37,7 +37,6 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
              source_parameters.kinesis_stream_parameters source_parameters.managed_streaming_kafka_parameters \
              source_parameters.rabbitmq_broker_parameters source_parameters.self_managed_kafka_parameters",
         )],
-        "ssmcontacts_plan" => &[DropEmptyBlock("stage.target.contact_target_info")],
         // Too deep to probe.
         "wafv2_rule_group" | "wafv2_web_acl" => &[NoForceNew("rule")],
         "api_gateway_rest_api_policy" => POLICY,

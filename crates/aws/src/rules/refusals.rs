@@ -44,13 +44,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             |draft| draft.text("cache.type") == "S3" && !draft.has("cache.location"),
             r#"cache location is required when cache type is "S3""#,
         )],
-        "comprehend_document_classifier" => &[
-            CustomizeDiff(training_data),
-            RejectIf(
-                |draft| draft.text("mode") == "MULTI_CLASS" && draft.config.has("input_data_config.label_delimiter"),
-                "input_data_config.label_delimiter must not be set when mode is MULTI_CLASS",
-            ),
-        ],
+        "comprehend_document_classifier" => &[RejectIf(
+            |draft| draft.text("mode") == "MULTI_CLASS" && draft.config.has("input_data_config.label_delimiter"),
+            "input_data_config.label_delimiter must not be set when mode is MULTI_CLASS",
+        )],
         "comprehend_entity_recognizer" => &[CustomizeDiff(test_data)],
         "lightsail_instance" => &[CustomizeDiff(|draft| {
             let (zone, region) = (draft.text("availability_zone"), draft.text("region"));
@@ -257,7 +254,7 @@ fn recorder(draft: &mut PlanDraft) {
     let (is_all, strategy) = (draft.flag("recording_group.all_supported"), group.text("recording_strategy.use_only"));
     let (excludes, includes) = (group.shows("exclusion_by_resource_types"), group.shows("resource_types"));
     let faults = [
-        (is_all != (strategy == "ALL_SUPPORTED_RESOURCE_TYPES"), "strategy  , all_supported must be set to true  "),
+        (is_all && strategy != "ALL_SUPPORTED_RESOURCE_TYPES", "strategy  , all_supported must be set to true  "),
         (
             excludes && strategy != "EXCLUSION_BY_RESOURCE_TYPES",
             "strategy ,  use only must be set to EXCLUSION_BY_RESOURCE_TYPES",
@@ -286,15 +283,6 @@ fn directory(draft: &mut PlanDraft) {
         draft.reject(format!("`{name}` cannot be set when `workspace_type` is set to `{kind}`"));
     } else if let Some(name) = needed.iter().find(|name| !draft.config.has(name)) {
         draft.reject(format!("`{name}` must be set when `workspace_type` is set to `{kind}`"));
-    }
-}
-
-fn training_data(draft: &mut PlanDraft) {
-    let format = draft.config.text("input_data_config.data_format").to_owned();
-    let needed = if format == "COMPREHEND_CSV" { "s3_uri" } else { "augmented_manifests" };
-    let has_data = [needed, "augmented_manifests"].iter().any(|name| draft.field("input_data_config").has(name));
-    if draft.is_create() && !format.is_empty() && !has_data {
-        draft.reject(format!("{needed} must be set when data_format is {format}"));
     }
 }
 

@@ -6,11 +6,7 @@ use simulate_provider::sdk::PlanRule::{self, *};
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
         "route53_zone" => &[StateFunc("name", plain_name), SetHash("vpc", "vpc_id")],
-        "route53_record" => &[
-            StateFunc("name alias.name", plain_name),
-            DiffSuppressIf("name", is_same_in_zone),
-            DropEmptyBlock("weighted_routing_policy"),
-        ],
+        "route53_record" => &[StateFunc("name alias.name", plain_name), DiffSuppressIf("name", is_same_in_zone)],
         _ => &[],
     }
 }

@@ -26,8 +26,8 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             // The same secret may move to the write-only argument.
             let moved = change.draft.config.field("secret_string_wo");
             let had_one = change.was_set() || change.draft.prior.flag("has_secret_string_wo");
-            had_one
-                && !(change.new.is_null() && (moved == change.old || (moved.is_null() && !change.has("secret_binary"))))
+            let reads_as_unset = change.new.is_null() || !change.new.is_known();
+            had_one && !(reads_as_unset && (moved == change.old || (moved.is_null() && !change.has("secret_binary"))))
         })],
         _ => &[],
     }

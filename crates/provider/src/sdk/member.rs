@@ -110,25 +110,21 @@ impl<'a> Member<'a> {
 
     /// Whether the old SDK leaves this block in place when it is no longer configured.
     pub fn lingers(&self, schema: &Block, block: &Value) -> bool {
-        let Facts { add, remove, .. } = *self.facts;
-        // A probe cannot tell for a block with required members, or in another mode. But such a block with nothing
-        // in it was put in state by the provider, which will then not mind its absence.
-        let is_untold =
-            schema.attributes.values().any(|attribute| attribute.required) || first_verdict(&[remove]).is_none();
-        let is_filler = !self.has(|plan_rule| matches!(plan_rule, PlanRule::DropEmptyBlock(_)))
-            && !schema.attributes.is_empty()
+        // No configuration can have given this, so the provider put it in state, and will not mind its absence.
+        let is_filler = schema.attributes.values().any(|attribute| attribute.required && attribute.ty == Type::String)
             && block.entries().iter().all(|(_, member)| is_zero(member));
         self.has(|plan_rule| matches!(plan_rule, PlanRule::KeepEmptyBlock(_)))
-            || (remove == Effect::Nothing && add != Effect::Nothing)
-            || (is_untold && is_filler && remove != Effect::Replace)
+            || self.outlasts_removal()
+            || (is_filler && self.facts.remove != Effect::Replace)
+    }
+
+    fn outlasts_removal(&self) -> bool {
+        self.facts.remove == Effect::Nothing && self.facts.add != Effect::Nothing
     }
 
     /// Whether the block has the usual rule that takes its going for no change.
     pub fn overlooks_going(&self) -> bool {
-        self.attribute.is_none()
-            && !self.facts.computed_block
-            && self.facts.remove == Effect::Nothing
-            && self.facts.add != Effect::Nothing
+        self.attribute.is_none() && !self.facts.computed_block && self.outlasts_removal()
     }
 
     /// The configured value as the provider stores it.

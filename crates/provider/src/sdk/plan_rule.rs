@@ -19,8 +19,6 @@ pub enum PlanRule {
     DiffSuppressIf(Names, fn(&Edit) -> bool),
     /// Removing the block empties it but leaves it there.
     KeepEmptyBlock(Names),
-    /// Removing the block, or one inside it, is a change even if all in it is zero, which mostly shows that the provider put it there.
-    DropEmptyBlock(Names),
     /// The default, written as `tostring` would.
     Default(Names, &'static str),
     /// From this value alone, it is no change if it becomes unset or unknown.
@@ -72,7 +70,6 @@ impl PlanRule {
             | SetHash(names, _) => names,
             ForceNewByMembers(names)
             | KeepEmptyBlock(names)
-            | DropEmptyBlock(names)
             | Computed(names)
             | Reverts(names)
             | ForceNew(names)
@@ -85,7 +82,7 @@ impl PlanRule {
 
     /// Whether it also holds for all that is inside its members.
     fn reaches_inside(&self) -> bool {
-        matches!(self, PlanRule::NoForceNew(_) | PlanRule::Decides(_) | PlanRule::DropEmptyBlock(_))
+        matches!(self, PlanRule::NoForceNew(_) | PlanRule::Decides(_))
     }
 
     /// Whether the pack's word on when its members turn unknown is set aside.

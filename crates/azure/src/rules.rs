@@ -38,6 +38,23 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             }),
             ForceNewIf("account_kind", |change| change.texts().0 != "Storage" && change.texts().1 != "StorageV2"),
         ],
+        "windows_web_app" => WINDOWS_WEB_APP,
         _ => &[],
     }
 }
+
+/// The pack lacks the defaults in this type's optional blocks.
+const WINDOWS_WEB_APP: &[PlanRule] = &[
+    Default("auth_settings.token_refresh_extension_hours auth_settings_v2.login.token_refresh_extension_time", "72"),
+    Default("auth_settings_v2.forward_proxy_convention", "NoProxy"),
+    Default("auth_settings_v2.http_route_api_prefix", "/.auth"),
+    Default("auth_settings_v2.login.cookie_expiration_convention", "FixedTime"),
+    Default("auth_settings_v2.login.cookie_expiration_time", "08:00:00"),
+    Default("auth_settings_v2.login.nonce_expiration_time", "00:05:00"),
+    Default("auth_settings_v2.login.validate_nonce auth_settings_v2.require_https backup.enabled", "true"),
+    Default("auth_settings_v2.runtime_version", "~1"),
+    Default("auth_settings_v2.unauthenticated_action", "RedirectToLoginPage"),
+    Default("backup.schedule.retention_period_days", "30"),
+    Default("site_config.ip_restriction.action site_config.scm_ip_restriction.action", "Allow"),
+    Default("site_config.ip_restriction.priority site_config.scm_ip_restriction.priority", "65000"),
+];

@@ -16,14 +16,17 @@ pub const EVERY_TYPE: &[PlanRule] =
 
 const NETWORK: PlanRule = DiffSuppress("network", is_same_object);
 const IP_VERSION: PlanRule = DiffSuppress("ip_version", |old, new| is_or_unset("IPV4", old, new));
-const SAMPLE_RATE: PlanRule =
-    DiffSuppressIf("log_config.sample_rate", |edit| !edit.is_create() && !edit.flag("log_config.enable"));
+const SAMPLE_RATE: PlanRule = DiffSuppressIf("log_config.sample_rate", |edit| {
+    !edit.flag("log_config.enable") && !(edit.is_create() && edit.config.has("log_config.sample_rate"))
+});
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
         "bigquery_table" => bigquery::TABLE,
         "compute_address" => &[IP_VERSION],
-        "compute_backend_service" | "compute_region_backend_service" => &[SAMPLE_RATE],
+        "compute_backend_service" | "compute_region_backend_service" => {
+            &[SAMPLE_RATE, Default("log_config.sample_rate", "1")]
+        }
         "compute_disk" | "compute_region_disk" => &[
             ForceNewIf("size", |change| change.new.is_known() && change.shrinks()),
             CustomizeDiff(|draft| doubt_unknown_size(draft, "size")),
@@ -44,6 +47,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         })],
         "compute_subnetwork" => &[NETWORK, ForceNewIf("ip_cidr_range", is_no_expansion)],
         "container_node_pool" => &[CustomizeDiff(node_networks)],
+        "privateca_ca_pool" => &[KeepEmptyBlock("publishing_options")],
         "service_account" => &[CustomizeDiff(account_address)],
         "service_networking_connection" => {
             &[DiffSuppressIf("reserved_peering_ranges", |edit| has_same_texts(edit, str::to_owned))]

@@ -1,6 +1,8 @@
 //! What the provider does for nearly every type: `region` and `tags_all`.
 
-use simulate_provider::sdk::{Edit, Fields, PlanDraft, PlanRule, equivalent, is_zero, json_text, policy};
+use simulate_provider::sdk::{
+    Edit, Fields, PlanDraft, PlanRule, equivalent, is_zero, is_zero_block, json_text, policy,
+};
 use simulate_value::{Str, Type, Value};
 
 use crate::account::{Account, Partition};
@@ -72,6 +74,5 @@ pub fn plan_tags(draft: &mut PlanDraft, default_tags: &Value, ignored: &IgnoredT
 
 /// Whether the edit adds a block with nothing in it, which the provider then takes for none.
 pub fn adds_blank_block(edit: &Edit) -> bool {
-    let is_blank = |block: &Value| block.entries().iter().all(|(_, member)| is_zero(member));
-    !edit.is_create() && is_zero(edit.old) && matches!(edit.new.elements(), [block] if is_blank(block))
+    !edit.is_create() && is_zero(edit.old) && matches!(edit.new.elements(), [block] if is_zero_block(block))
 }

@@ -3,14 +3,13 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha1::{Digest, Sha1};
 use simulate_provider::sdk::PlanRule::{self, *};
-use simulate_provider::sdk::{Edit, Fields, PlanDraft};
+use simulate_provider::sdk::{Edit, Fields, PlanDraft, is_zero};
 use simulate_stdlib::hex;
 use simulate_value::Value;
 
 const PRIMARY_IPV6: PlanRule = ForceNewIf("enable_primary_ipv6", |change| change.was_set());
-const CPU_OPTIONS: PlanRule = DiffSuppress("cpu_options.amd_sev_snp cpu_options.nested_virtualization", |old, new| {
-    old.is_empty() && new == "disabled"
-});
+const CPU_OPTIONS: PlanRule =
+    DiffSuppressIf("cpu_options.amd_sev_snp cpu_options.nested_virtualization", |edit| edit.spells_out("disabled"));
 const SOURCE_CHECK: PlanRule =
     DiffSuppressIf("source_dest_check", |edit| edit.has("network_interface") || edit.prior.has("network_interface"));
 
@@ -80,7 +79,7 @@ pub fn rules_before_6(name: &str) -> &'static [PlanRule] {
 }
 
 /// The hash of user data, which is decoded first if it can be.
-fn fingerprint(user_data: &str) -> String {
+pub fn fingerprint(user_data: &str) -> String {
     let bytes = BASE64_STANDARD.decode(user_data).unwrap_or_else(|_| user_data.into());
     hex(&Sha1::digest(bytes))
 }
@@ -90,8 +89,7 @@ fn reads_as_zero(edit: &Edit) -> bool {
 }
 
 fn keeps_credits(edit: &Edit) -> bool {
-    let (old, new) = (edit.old.as_str().unwrap_or_default(), edit.new.as_str());
-    !edit.is_create() && (edit.new.is_null() || new == Some("") || (old.is_empty() && new == Some("standard")))
+    !edit.is_create() && is_zero(edit.new)
 }
 
 fn unknown_primary_ipv6(draft: &mut PlanDraft) {

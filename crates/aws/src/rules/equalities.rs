@@ -1,7 +1,7 @@
 //! Edits that the provider takes as no change, in services that have no file of their own.
 
 use simulate_provider::sdk::PlanRule::{self, *};
-use simulate_provider::sdk::{Edit, Fields, is_or_unset, is_zero};
+use simulate_provider::sdk::{Edit, Fields, is_or_unset, is_zero, is_zero_block};
 use simulate_value::Value;
 
 use super::common::adds_blank_block;
@@ -100,6 +100,25 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             Default(VARIANT_WEIGHTS, "1"),
             DiffSuppressIf(VARIANT_WEIGHTS, |edit| !edit.enclosing(2).has("model_name")),
         ],
+        "sagemaker_app_image_config" => &[
+            Default(
+                "jupyter_lab_image_config.file_system_config.default_gid \
+                 kernel_gateway_image_config.file_system_config.default_gid",
+                "100",
+            ),
+            Default(
+                "jupyter_lab_image_config.file_system_config.default_uid \
+                 kernel_gateway_image_config.file_system_config.default_uid",
+                "1000",
+            ),
+            Default(
+                "jupyter_lab_image_config.file_system_config.mount_path \
+                 kernel_gateway_image_config.file_system_config.mount_path",
+                "/home/sagemaker-user",
+            ),
+        ],
+        "ssmincidents_replication_set" => &[Default("regions.kms_key_arn", "DefaultKey")],
+        "vpclattice_listener_rule" => &[KeepEmptyBlock("match.http_match.path_match")],
         "budgets_budget" => {
             &[DiffSuppress("limit_amount", |old, new| old.parse::<f64>().is_ok_and(|old| new.parse() == Ok(old)))]
         }
@@ -117,13 +136,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "mq_configuration" => &[DiffSuppress("data", |old, new| xml(old).is_some_and(|old| Some(old) == xml(new)))],
         "redshift_cluster" => &[DiffSuppressIf("aqua_configuration_status", |_| true)],
         "wafv2_web_acl_logging_configuration" => &[DiffSuppressIf("redacted_fields", |edit| {
-            let is_blank = |fields: &dyn Fields| {
-                matches!(fields.items("redacted_fields"), [] | [_])
-                    && fields
-                        .items("redacted_fields")
-                        .iter()
-                        .flat_map(|one| one.entries())
-                        .all(|(_, member)| is_zero(member))
+            let is_blank = |side: &Value| match side.items("redacted_fields") {
+                [only] => is_zero_block(only),
+                all => all.is_empty(),
             };
             let loses_the_last = edit.prior.items("redacted_fields").len() == 1 && !edit.config.has("redacted_fields");
             loses_the_last || (is_blank(edit.prior) && is_blank(edit.config))

@@ -50,7 +50,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             DiffSuppress("serverlessv2_scaling_configuration.max_capacity", |_, new| new.is_empty()),
             DiffSuppress("serverlessv2_scaling_configuration.min_capacity", |old, new| old == "1" && new.is_empty()),
             DiffSuppress("engine_mode", |old, new| old == "provisioned" && new.is_empty()),
-            DiffSuppress("storage_type", |old, new| old.is_empty() && new == "aurora"),
+            DiffSuppressIf("storage_type", |edit| edit.spells_out("aurora")),
             // Only Aurora can change its kind of storage.
             ForceNewIf("storage_type", |change| !change.text("engine").starts_with("aurora")),
         ],

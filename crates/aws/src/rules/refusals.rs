@@ -252,7 +252,8 @@ fn placement_group(draft: &mut PlanDraft) {
 fn recorder(draft: &mut PlanDraft) {
     let group = draft.config.field("recording_group");
     let (is_all, strategy) = (draft.flag("recording_group.all_supported"), group.text("recording_strategy.use_only"));
-    let (excludes, includes) = (group.shows("exclusion_by_resource_types"), group.shows("resource_types"));
+    let (excludes, includes) =
+        (group.shows("exclusion_by_resource_types.resource_types"), group.shows("resource_types"));
     let faults = [
         (is_all && strategy != "ALL_SUPPORTED_RESOURCE_TYPES", "strategy  , all_supported must be set to true  "),
         (

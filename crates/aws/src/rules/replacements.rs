@@ -64,9 +64,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             INSTANCE_TYPE_CONFIG,
         )],
         "emr_instance_fleet" => &[SetHash("instance_type_configs", INSTANCE_TYPE_CONFIG)],
-        "spot_fleet_request" => {
-            &[SetHash("launch_specification", "ami availability_zone instance_type spot_price subnet_id")]
-        }
+        "spot_fleet_request" => &[
+            SetHash("launch_specification", "ami availability_zone instance_type spot_price subnet_id"),
+            StateFunc("launch_specification.user_data", super::ec2::fingerprint),
+        ],
 
         // What goes only one way.
         "msk_cluster" => &[

@@ -13,6 +13,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             }
         })],
         "vpc_ipam_pool_cidr" => &[DiffSuppress("netmask_length", |old, new| !old.is_empty() && new == "0")],
+        "opsworks_instance" => &[SetHash("ebs_block_device", "device_name snapshot_id")],
         "dynamodb_table" => &[CustomizeDiff(table)],
         "datazone_user_profile" => &[CustomizeDiff(|draft| draft.forget("user_type"))],
         "paymentcryptography_key" => &[CustomizeDiff(|draft| draft.forget("key_check_value_algorithm"))],

@@ -6,7 +6,7 @@ use simulate_syntax::phrases::listed;
 use simulate_value::{Kind, Path, Value};
 
 use super::fields::spelling;
-use super::{Fields, PlanDraft, PlanRule, PlanRules, equivalent, is_zero};
+use super::{Fields, PlanDraft, PlanRule, PlanRules, equivalent, is_zero, is_zero_block};
 use crate::pack::{Decision, Effect, Pair, Place, TypeFacts};
 
 /// No provider replaces for these, though one may not show which members its code looks at.
@@ -84,22 +84,15 @@ pub fn replaces(known: &TypeFacts, plan_rules: &[PlanRule], names: &[simulate_va
 
 /// The old SDK reads a block of only zeros now as absent and now as there, and a provider may do either.
 fn of_blank_blocks(draft: &PlanDraft) -> Option<String> {
-    let is_blank =
-        |block: &Value| matches!(block.kind(), Kind::Object(_)) && block.entries().iter().all(|(_, one)| is_zero(one));
-    let blanks = |value: &Value| {
-        let mut count = 0;
-        value.visit(&mut |_, part| {
-            count += usize::from(is_blank(part));
-            true
-        });
-        count
-    };
+    fn holds_one(value: &Value) -> bool {
+        is_zero_block(value) || value.members().any(|(_, member)| holds_one(member))
+    }
     let is_unsure = |path: &Path| {
         let name = names(path).next().unwrap_or_default();
         let [old, new] = [draft.prior, draft.config].map(|side| side.get_or_null(name));
-        old.elements().iter().any(is_blank) != new.elements().iter().any(is_blank)
+        old.elements().iter().any(is_zero_block) != new.elements().iter().any(is_zero_block)
             || (matches!(old.kind(), Kind::Set(_))
-                && (blanks(new) > 0 || (old.length_range() == new.length_range() && blanks(old) > 0)))
+                && (holds_one(new) || (old.length_range() == new.length_range() && holds_one(old))))
     };
     let mut causes = draft.requires_replace.iter().filter(|path| draft.prior.at(path) != draft.planned.at(path));
     let first = causes.clone().next().filter(|_| draft.is_legacy && !draft.is_create() && causes.all(is_unsure))?;

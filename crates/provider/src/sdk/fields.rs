@@ -52,6 +52,11 @@ pub fn is_zero(value: &Value) -> bool {
     }
 }
 
+/// Whether it is a block with nothing in it but zeros.
+pub fn is_zero_block(value: &Value) -> bool {
+    matches!(value.kind(), Kind::Object(members) if members.iter().all(|(_, member)| is_zero(member)))
+}
+
 /// Whether each text is the default, or empty.
 pub fn is_or_unset(default: &str, old: &str, new: &str) -> bool {
     [old, new].iter().all(|text| text.is_empty() || *text == default)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use simulate_eval::schema::{Attribute, Block};
 use simulate_value::{Kind, Path, Step, Str, Type, Value, convert};
 
-use super::fields::{is_zero, spelling};
+use super::fields::{is_zero, is_zero_block, spelling};
 use super::{PlanRule, PlanRules, json_text, policy};
 use crate::pack::{Difference, Direction, Effect, Facts, Rewrite};
 
@@ -112,7 +112,7 @@ impl<'a> Member<'a> {
     pub fn lingers(&self, schema: &Block, block: &Value) -> bool {
         // No configuration can have given this, so the provider put it in state, and will not mind its absence.
         let is_filler = schema.attributes.values().any(|attribute| attribute.required && attribute.ty == Type::String)
-            && block.entries().iter().all(|(_, member)| is_zero(member));
+            && is_zero_block(block);
         self.has(|plan_rule| matches!(plan_rule, PlanRule::KeepEmptyBlock(_)))
             || self.outlasts_removal()
             || (is_filler && self.facts.remove != Effect::Replace)

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use doubt::replaces;
 pub use draft::PlanDraft;
-pub use fields::{Fields, equivalent, is_or_unset, is_zero};
+pub use fields::{Fields, equivalent, is_or_unset, is_zero, is_zero_block};
 use plan_rule::PlanRules;
 pub use plan_rule::{Change, Edit, PlanRule};
 pub use rules::ProviderRules;

@@ -210,6 +210,11 @@ impl Edit<'_> {
         self.prior.is_null()
     }
 
+    /// Whether an existing object gets this text where it had none.
+    pub fn spells_out(&self, text: &str) -> bool {
+        !self.is_create() && is_zero(self.old) && self.new.as_str() == Some(text)
+    }
+
     /// The configured block that the first `steps` of the path lead to, or else the prior one.
     pub fn enclosing(&self, steps: usize) -> &Value {
         let path = self.path.get(..steps).unwrap_or_default();

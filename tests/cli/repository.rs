@@ -82,6 +82,45 @@ fn another_provider_version_makes_warnings_of_what_the_pack_lacks() {
 }
 
 #[test]
+fn an_instance_that_sets_nothing_beyond_the_pack_is_planned_from_it() {
+    let main = r#"variable "newer" { default = null }
+        resource "aws_opensearch_domain" "a" {
+          domain_name = "logs"
+          newer       = var.newer
+          encrypt_at_rest {
+            enabled = true
+            newer   = null
+          }
+          dynamic "newer_options" {
+            for_each = []
+            content { enabled = true }
+          }
+        }
+        output "newer" { value = aws_opensearch_domain.a.newer_endpoint }"#;
+    let (update, replace) = (["update aws_opensearch_domain.a"], ["delete,create aws_opensearch_domain.a"]);
+    let set = &main.replace("default = null", "default = \"on\"");
+    let unnamed = &main.replace("var.newer", "").replace("newer       =", "").replace("newer   = null", "");
+    let unnamed = unnamed.split_once("dynamic").unwrap().0.to_owned() + "}";
+    let edit = |old: &str, new: &str| {
+        let versions = [("versions.tf", UNPACKED_AWS), ("old/versions.tf", UNPACKED_AWS)];
+        Folder::with(&[versions[0], versions[1], ("old/main.tf", old), ("main.tf", new)])
+    };
+    for text in [main, set] {
+        assert_eq!(edit(text, text).actions("plan -from=old"), NOTHING);
+    }
+    let unencrypted = edit(main, &main.replacen("true", "false", 1));
+    assert_eq!(unencrypted.actions("plan -from=old"), replace);
+    unencrypted.run("plan -from=old").says(&["must be replaced", "Data would be lost"]);
+    for (old, new) in [(main, &**set), (set, main), (set, &unnamed), (main, &main.replace("[]", "[1]"))] {
+        assert_eq!(edit(old, new).actions("plan -from=old"), update);
+        edit(old, new).run("plan -from=old").says(&["this may be a replacement"]);
+    }
+    let applied = edit(main, main);
+    applied.ok("apply -auto-approve");
+    assert_eq!(applied.actions("plan"), NOTHING);
+}
+
+#[test]
 fn state_from_older_programs_and_providers_plans_no_change() {
     let main = "resource \"aws_eip\" \"a\" {\n  vpc = true\n}\n";
     let folder = Folder::with(&[("main.tf", main), ("versions.tf", UNPACKED_AWS)]);

@@ -105,7 +105,7 @@ fn tells_nothing(value: &Value) -> bool {
     !(value.is_known() || value.is_symbol()) || is_unset(value) || value.as_bool().is_some()
 }
 
-fn is_unset(value: &Value) -> bool {
+pub fn is_unset(value: &Value) -> bool {
     value.is_null() || (value.is_known() && !value.ty().is_primitive() && value.members().next().is_none())
 }
 

@@ -1,15 +1,44 @@
 //! Planning with no pack of the provider version that the configuration wants.
 
+use std::sync::Arc;
+
+use simulate_config::Resource;
+use simulate_eval::addr::{InstanceAddress, Mode};
 use simulate_syntax::phrases::shell_word;
 use simulate_value::Value;
 
 use super::resource::Instance;
-use crate::GuessKind;
-use crate::graph::ProviderSlot;
+use crate::graph::{BoundResource, Narrowed, ProviderSlot};
 use crate::walk::Walker;
 use crate::walk_output::WalkOutput;
+use crate::{EvalContext, GuessKind};
 
 impl Walker {
+    /// How one instance is read. It keeps the pack unless it sets, or has set, something that the pack lacks.
+    pub(super) fn binding_for<'b>(
+        &self,
+        resource: &Resource,
+        binding: &'b BoundResource,
+        address: &InstanceAddress,
+        context: EvalContext,
+    ) -> &'b BoundResource {
+        if self.graph().providers[binding.provider].other_version.is_none() && self.earlier_premises().is_none() {
+            return binding;
+        }
+        let stored = self.request.prior.current(address);
+        if stored.is_some_and(|object| object.arguments.is_some()) && address.resource.mode == Mode::Managed {
+            return binding.as_written(&resource.body);
+        }
+        let fits = |narrowed: &&Narrowed| match self.request.planned.get(address) {
+            Some(change) => Arc::ptr_eq(&change.schema, &narrowed.binding.schema),
+            None => {
+                stored.is_none_or(|object| object.schema_version <= narrowed.binding.schema.version)
+                    && binding.body.decode(&mut self.evaluator(&context)).is_some_and(|written| narrowed.fits(&written))
+            }
+        };
+        binding.narrowed().filter(fits).map_or(binding, |narrowed| &narrowed.binding)
+    }
+
     /// Says that a provider has no pack, or one of another version, and how to get the right one.
     pub(super) fn note_missing_pack(&self, slot: &ProviderSlot, out: &mut WalkOutput) {
         let source = &slot.address.source;

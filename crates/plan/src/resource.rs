@@ -99,7 +99,6 @@ impl Walker {
             Expansion::Unjudged(value) => return Ok(NodeValue::Resource { value, instances: None }),
         };
         let slot = &graph.providers[binding.provider];
-        let no_pack = (!binding.has_pack).then(|| Arc::new(NoPack) as Arc<dyn Provider>);
         if self.operation == Operation::Validate {
             self.validate_imports(node, out)?;
         }
@@ -120,6 +119,8 @@ impl Walker {
             };
             let context = EvalContext { repetition, ..self.context(scope) };
             let configured = self.configured_for(binding, context, out)?;
+            let binding = self.binding_for(resource, binding, &address, context);
+            let no_pack = (!binding.has_pack).then(|| Arc::new(NoPack) as Arc<dyn Provider>);
             let real = no_pack.as_ref().or(configured.map(|one| &one.provider)).unwrap_or(&slot.unconfigured);
             let mock_provider =
                 self.overrides().and_then(|overrides| overrides.mock_provider(&address, &slot.address, real));

@@ -19,6 +19,8 @@ pub struct BoundBody {
     pub start: Span,
     /// Reported when the body is decoded, since a `dynamic` block with no elements is never looked at.
     pub(super) errors: Vec<Diagnostic>,
+    /// How many of them are about a member that the schema lacks.
+    extras: usize,
 }
 
 pub struct BoundBlock {
@@ -49,6 +51,7 @@ impl BoundBody {
             blocks: Vec::new(),
             start: body.start.clone(),
             errors,
+            extras: 0,
         };
         let names = || {
             (
@@ -60,7 +63,7 @@ impl BoundBody {
             match schema.attributes.contains_key(&argument.name) {
                 true => bound.arguments.push(argument.clone()),
                 false if body.ignores_extras() => {}
-                false => bound.errors.push(unsupported_argument(argument, &names().0, &names().1)),
+                false => bound.refuse_extra(unsupported_argument(argument, &names().0, &names().1)),
             }
         }
         for block in &body.blocks {
@@ -68,7 +71,9 @@ impl BoundBody {
             let as_blocks =
                 || schema.attributes.get(name).filter(|_| body.argument(name).is_none()).and_then(attribute_as_blocks);
             let Some(nested) = schema.blocks.get(name).cloned().or_else(as_blocks) else {
-                bound.errors.extend((!body.ignores_extras()).then(|| unsupported_block(block, &names().0, &names().1)));
+                if !body.ignores_extras() {
+                    bound.refuse_extra(unsupported_block(block, &names().0, &names().1));
+                }
                 continue;
             };
             match check_labels(block, if &*block.name == "dynamic" { 1 } else { label_count(&nested) }) {
@@ -82,6 +87,29 @@ impl BoundBody {
         let missing = schema.attributes.iter().filter(|(name, attribute)| attribute.required && is_missing(name));
         bound.errors.extend(missing.map(|(name, _)| missing_argument(name, &body.start)));
         bound
+    }
+
+    fn refuse_extra(&mut self, error: Diagnostic) {
+        self.errors.push(error);
+        self.extras += 1;
+    }
+
+    /// Drops its errors, at any depth, and tells whether all were about members that the schema lacks.
+    pub fn overlook_extras(&mut self) -> bool {
+        std::mem::take(&mut self.errors).len() == self.extras
+            && self.blocks.iter_mut().all(|block| block.body.overlook_extras())
+    }
+
+    /// The names that lead to each member which `other`, the same body with another schema, has left out.
+    pub fn names_beyond(&self, other: &BoundBody) -> Vec<Vec<Str>> {
+        let arguments = self.arguments.iter().filter(|argument| other.argument(&argument.name).is_none());
+        let mut found = Vec::from_iter(arguments.map(|argument| vec![argument.name.clone()]));
+        for block in &self.blocks {
+            let twin = other.blocks.iter().find(|twin| twin.body.start == block.body.start);
+            let inside = twin.map_or_else(|| vec![Vec::new()], |twin| block.body.names_beyond(&twin.body));
+            found.extend(inside.into_iter().map(|names| [vec![block.name.clone()], names].concat()));
+        }
+        found
     }
 
     /// For a provider with no pack: the schema is whatever the body happens to set.

@@ -49,16 +49,8 @@ impl Graph {
                 })?,
             ),
         };
-        self.node_mut(id).binding = Some(Box::new(BoundResource {
-            provider_key: None,
-            provider,
-            schema: Arc::new(Schema { version: 0, block: body.schema.clone() }),
-            body,
-            has_pack: schemas.is_some(),
-            is_open: false.into(),
-            dependencies: Default::default(),
-            waits_for: Default::default(),
-        }));
+        let schema = schemas.is_some().then(|| Arc::new(Schema { version: 0, block: body.schema.clone() }));
+        self.node_mut(id).binding = Some(Box::new(BoundResource::new(provider, None, body, schema)));
         Ok(())
     }
 

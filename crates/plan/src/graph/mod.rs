@@ -3,6 +3,7 @@
 use simulate_config::ModuleId;
 
 mod actions;
+mod binding;
 mod blocks;
 mod build;
 mod cycle;
@@ -11,9 +12,9 @@ mod references;
 mod selection;
 mod target;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+pub use binding::{BoundResource, Narrowed};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -23,7 +24,7 @@ pub use selection::Selection;
 use simulate_config::state::ProviderAddress;
 use simulate_config::{Config, Module, Repeat, Resource};
 use simulate_eval::addr::Mode;
-use simulate_eval::schema::{BoundBody, Schema};
+use simulate_eval::schema::BoundBody;
 use simulate_provider::Provider;
 use simulate_syntax::diag::{Diagnostic, Span};
 pub use target::ReferenceTarget;
@@ -69,33 +70,6 @@ pub struct Node {
     pub problems: Vec<Diagnostic>,
     /// For a resource or an action whose provider and type exist.
     pub binding: Option<Box<BoundResource>>,
-}
-
-/// A resource block together with its provider's schema.
-pub struct BoundResource {
-    /// A position in [`Graph::providers`].
-    pub provider: usize,
-    pub provider_key: Option<ProviderKey>,
-    /// With no pack, it is inferred from the block.
-    pub schema: Arc<Schema>,
-    pub body: BoundBody,
-    pub has_pack: bool,
-    /// Whether its objects may have attributes that the schema lacks.
-    is_open: AtomicBool,
-    /// What state records as the block's dependencies, worked out on first use.
-    pub dependencies: OnceLock<Arc<[String]>>,
-    /// See [`Graph::read_waits_for`].
-    waits_for: OnceLock<Vec<NodeId>>,
-}
-
-impl BoundResource {
-    pub fn is_open(&self) -> bool {
-        self.is_open.load(Ordering::Relaxed)
-    }
-
-    fn open(&self) {
-        self.is_open.store(true, Ordering::Relaxed);
-    }
 }
 
 /// Picks an instance of a provider configuration that has `for_each`.

@@ -1,11 +1,9 @@
 //! Finding the provider configuration of each resource, and the schema that it brings.
 
-use std::sync::Arc;
-
 use simulate_config::state::ProviderAddress;
 use simulate_config::{ModuleId, ProviderReference, Repeat, Resource};
 use simulate_eval::addr::{Mode, ProviderSource};
-use simulate_eval::schema::{BoundBody, Schema};
+use simulate_eval::schema::BoundBody;
 use simulate_provider::Catalog;
 use simulate_syntax::Body;
 use simulate_syntax::diag::{Diagnostic, did_you_mean};
@@ -212,38 +210,26 @@ impl Graph {
             .map(|schema| (BoundBody::new(&resource.body, &schema.block), schema));
         if let Some(other) = &slot.other_version {
             let mut excuse = |error| {
-                misfits.push(other.excuse(error, "this block is taken as written, and replacement is not judged"))
+                misfits.push(other.excuse(
+                    error,
+                    "an instance that needs this is taken as written, and its replacement is not judged",
+                ))
             };
             match &mut packed {
                 Some((body, _)) => body.amend_errors(&mut |error| excuse(error.clone())),
                 None => excuse(invalid_type(slot, resource)),
             }
         }
-        let binding = match packed.filter(|_| misfits.is_empty()) {
-            Some((body, schema)) => BoundResource {
-                provider: position,
-                provider_key,
-                body,
-                schema,
-                has_pack: true,
-                is_open: false.into(),
-                dependencies: Default::default(),
-                waits_for: Default::default(),
-            },
-            None if slot.unconfigured.config_schema().is_none() || !misfits.is_empty() => {
-                let body = BoundBody::inferred(&resource.body);
-                BoundResource {
-                    provider: position,
-                    provider_key,
-                    schema: Arc::new(Schema { version: 0, block: body.schema.clone() }),
-                    body,
-                    has_pack: false,
-                    is_open: true.into(),
-                    dependencies: Default::default(),
-                    waits_for: Default::default(),
-                }
+        let binding = match packed {
+            Some((body, schema)) if misfits.is_empty() => {
+                BoundResource::new(position, provider_key, body, Some(schema))
             }
-            None => {
+            packed if slot.unconfigured.config_schema().is_none() || !misfits.is_empty() => {
+                let mut binding = BoundResource::new(position, provider_key, BoundBody::inferred(&resource.body), None);
+                packed.into_iter().for_each(|(body, schema)| binding.narrow(body, schema));
+                binding
+            }
+            _ => {
                 let error = invalid_type(slot, resource);
                 self.node_mut(id).problems.push(error);
                 return Ok(());

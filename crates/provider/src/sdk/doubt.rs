@@ -90,9 +90,12 @@ fn of_blank_blocks(draft: &PlanDraft) -> Option<String> {
     let is_unsure = |path: &Path| {
         let name = names(path).next().unwrap_or_default();
         let [old, new] = [draft.prior, draft.config].map(|side| side.get_or_null(name));
-        old.elements().iter().any(is_zero_block) != new.elements().iter().any(is_zero_block)
-            || (matches!(old.kind(), Kind::Set(_))
-                && (holds_one(new) || (old.length_range() == new.length_range() && holds_one(old))))
+        let (is_resized, has_one) =
+            (old.length_range() != new.length_range(), |side: &Value| side.elements().iter().any(is_zero_block));
+        match old.kind() {
+            Kind::Set(_) => has_one(old) || holds_one(new) || (!is_resized && holds_one(old)),
+            _ => is_resized && has_one(old) != has_one(new),
+        }
     };
     let mut causes = draft.requires_replace.iter().filter(|path| draft.prior.at(path) != draft.planned.at(path));
     let first = causes.clone().next().filter(|_| draft.is_legacy && !draft.is_create() && causes.all(is_unsure))?;

@@ -43,7 +43,7 @@ fn fuzzing_the_program_finds_no_fault() {
 
 #[test]
 fn edits_that_the_oracle_has_corrected_keep_the_providers_verdict() {
-    for name in ["aws-6.46", "aws-5.100", "google"] {
+    for name in ["aws-6.46", "aws-5.100", "azurerm", "google"] {
         passes(&["replay", "--exact", &format!("{}/../testdata/oracle/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))]);
     }
 }

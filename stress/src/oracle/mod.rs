@@ -1,5 +1,6 @@
 //! Putting generated edits to a real provider and to simulate's model of it, with no cloud.
 
+mod coverage;
 mod generator;
 pub mod record;
 mod scenes;
@@ -21,11 +22,15 @@ use simulate_provider::pack::Pack;
 use simulate_provider::{ConfigureRequest, Provider};
 use simulate_value::Value;
 
+use self::coverage::Coverage;
 use self::generator::Generator;
 use self::record::Recorder;
 use self::tally::Tally;
 use self::trial::Bench;
 use crate::dice::Dice;
+
+/// With `--beyond`, a type whose answers are slower than this sits out rounds, since its edits never run out.
+const TIME_FOR_A_PAIR: Duration = Duration::from_millis(15);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,6 +53,9 @@ pub struct Arguments {
     /// Only the scenes, which are where the provider decides from values
     #[arg(long)]
     scenes: bool,
+    /// Only edits that these recordings lack. Such a run finds faults, and does not measure how common they are
+    #[arg(long, num_args = 1..)]
+    beyond: Vec<PathBuf>,
     /// The provider's pack, if it is not built in
     #[arg(long)]
     pack: Option<PathBuf>,
@@ -62,6 +70,9 @@ pub fn run(arguments: &Arguments, output: &Path) -> io::Result<bool> {
     let hints = hints(arguments.hints.as_deref(), &pack)?;
     let recorder = Recorder::create(&output.join(format!("oracle-{}.jsonl", arguments.seed)), &pack)?;
     let mut bench = bench(&arguments.binary, &pack, &hints, recorder)?;
+    if !arguments.beyond.is_empty() {
+        bench.coverage = Some(Coverage::read(&arguments.beyond)?);
+    }
 
     let scenes = scenes::of(&pack.source.name);
     let mut generators = Vec::new();
@@ -76,12 +87,18 @@ pub fn run(arguments: &Arguments, output: &Path) -> io::Result<bool> {
 
     let (start, report) = (Instant::now(), output.join(format!("oracle-{}.txt", arguments.seed)));
     let is_late = || arguments.seconds.is_some_and(|limit| start.elapsed() > Duration::from_secs(limit));
-    let mut tally = Tally::default();
+    let (mut tally, mut spent) = (Tally::default(), vec![Duration::ZERO; generators.len()]);
     for round in 0.. {
         let known = tally.pairs();
         for (position, generator) in generators.iter_mut().enumerate().take_while(|_| !is_late()) {
-            let mut dice = Dice::new((arguments.seed, round, &generator.type_name, position));
+            let allowed = TIME_FOR_A_PAIR * (generator.seen.len() + round) as u32;
+            if bench.coverage.is_some() && spent[position] > allowed {
+                continue;
+            }
+            let (mut dice, began) =
+                (Dice::new((arguments.seed, round, &generator.type_name, position)), Instant::now());
             bench.try_edits(generator, round, &mut dice, &mut tally);
+            spent[position] += began.elapsed();
             if let Some(reason) = bench.real.fatal() {
                 return Err(Error::other(format!("The provider cannot be asked: {reason}")));
             }
@@ -137,5 +154,5 @@ fn bench(binary: &Path, pack: &Arc<Pack>, hints: &Hints, recorder: Recorder) -> 
     let mut real = Plugin::new(binary, hints)?;
     let started = real.schemas().and_then(|_| real.configure(&pack.config().schema.block, &config));
     started.map_err(|failure| Error::other(format!("The provider could not be configured: {failure}")))?;
-    Ok(Bench { real, model, recorder, recorded: Ok(()) })
+    Ok(Bench { real, model, recorder, recorded: Ok(()), coverage: None })
 }

@@ -3,7 +3,7 @@
 //! The first line names the provider, and each other line is one pair as JSON. Null attributes are left out.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Error, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Error, Lines, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
@@ -47,8 +47,7 @@ impl Recorder {
 
 /// Plans each recorded pair again. Those with another action and no doubt go to a file of their own.
 pub fn replay(arguments: &Arguments, output: &Path) -> io::Result<bool> {
-    let mut lines = BufReader::new(File::open(&arguments.answers)?).lines();
-    let name = lines.next().transpose()?.unwrap_or_default();
+    let (name, lines) = open(&arguments.answers)?;
     let pack = PROVIDERS.packs().iter().find(|pack| name_of(pack) == name);
     let pack = pack.ok_or_else(|| Error::other(format!("No built-in pack is for {name:?}.")))?;
     let (_, model) = super::model(pack, &super::hints(None, pack)?)?;
@@ -84,11 +83,17 @@ pub fn replay(arguments: &Arguments, output: &Path) -> io::Result<bool> {
     Ok(if arguments.exact { wrong.len() == 1 && tally.pairs() > 0 } else { tally.passes() })
 }
 
+/// The line that names the provider, and those of the pairs.
+pub fn open(file: &Path) -> io::Result<(String, Lines<BufReader<File>>)> {
+    let mut lines = BufReader::new(File::open(file)?).lines();
+    Ok((lines.next().transpose()?.unwrap_or_default(), lines))
+}
+
 fn name_of(pack: &Pack) -> String {
     json!({ "provider": &*pack.source.name, "version": pack.version.to_string() }).to_string()
 }
 
-fn write(value: &Value) -> Json {
+pub fn write(value: &Value) -> Json {
     let entry = |(name, member): &(_, Value)| (ToString::to_string(name), write(member));
     match value.kind() {
         Kind::Unknown(_) => UNKNOWN.into(),

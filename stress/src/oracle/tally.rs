@@ -1,6 +1,6 @@
 //! The figures of a run, and its disagreements by type and argument.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 use simulate_value::{Kind, Value};
@@ -28,6 +28,7 @@ pub struct Tally {
     other_unknowns: usize,
     creates: usize,
     other_creates: usize,
+    other_values: usize,
     asked_the_cloud: usize,
     unsettled: usize,
     /// Each kind of disagreement, with how often it was seen and the shortest example.
@@ -47,6 +48,9 @@ impl Tally {
             }
             _ => Vec::new(),
         };
+        if (real.action, model.action) == (Action::Create, Action::Create) && !pair.asked_the_cloud {
+            self.compare_values(pair);
+        }
         if pair.asked_the_cloud {
             self.asked_the_cloud += 1;
         } else if pair.prior.is_null() {
@@ -83,6 +87,27 @@ impl Tally {
             plan(model)
         );
         self.note(format!("{type_name}: {:?} for {:?}{notes}: {subject}", model.action, real.action), example);
+    }
+
+    /// A default that simulate lacks leaves no trace in a mock object, and is a false change against a real one.
+    fn compare_values(&mut self, Pair { type_name, real, model, after, .. }: &Pair) {
+        let [theirs, ours] = [real, model].map(|verdict| {
+            let set = leaves(&verdict.planned, "").into_iter();
+            let set = set.filter(|(_, value)| !matches!(&**value, "?" | "''" | "0" | "false" | "{}"));
+            let is_name = |step: &&str| step.starts_with(char::is_alphabetic);
+            BTreeSet::from_iter(
+                set.map(|(path, value)| (Vec::from_iter(path.split('.').filter(is_name)).join("."), value)),
+            )
+        });
+        let differing = BTreeSet::from_iter(theirs.symmetric_difference(&ours).map(|(path, _)| path));
+        self.other_values += usize::from(!differing.is_empty());
+        for path in differing {
+            let [real, model] =
+                [&theirs, &ours].map(|side| Vec::from_iter(side.iter().filter(|it| it.0 == *path).map(|it| &it.1)));
+            let example =
+                format!("  provider: {real:?}\n  simulate: {model:?}\n  given: {}\n", difference(&Value::NULL, after));
+            self.note(format!("{type_name}: created with another {path}"), example);
+        }
     }
 
     /// Notes a mock object that the real provider would change with no edit.
@@ -155,6 +180,7 @@ impl fmt::Display for Tally {
         writeln!(f, "errors: {refused}, missed: {let_pass}, false: {false_errors}")?;
         writeln!(f, "updates with other unknowns: {}", self.other_unknowns)?;
         writeln!(f, "creates: {}, of which one side alone refuses {}", self.creates, self.other_creates)?;
+        writeln!(f, "creates with other values: {}", self.other_values)?;
         writeln!(
             f,
             "set aside: {} answers that needed the cloud, {} mock objects",

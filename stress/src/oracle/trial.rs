@@ -8,8 +8,9 @@ use simulate_learn::plugin::Plugin;
 use simulate_provider::{ApplyRequest, NoObjects, Provider};
 use simulate_value::{Marks, Value};
 
+use super::coverage::{Coverage, Facet, facets};
 use super::generator::{Choices, Generator};
-use super::record::Recorder;
+use super::record::{Recorder, write};
 use super::tally::{Pair, Tally};
 use super::verdict::{Action, Verdict};
 use crate::dice::Dice;
@@ -24,6 +25,30 @@ pub struct Bench {
     pub recorder: Recorder,
     /// The first failure to record.
     pub recorded: std::io::Result<()>,
+    /// With this, only edits that it lacks are asked about.
+    pub coverage: Option<Coverage>,
+}
+
+struct Edited {
+    choices: Choices,
+    config: Value,
+    edits: Vec<(String, String)>,
+}
+
+impl Edited {
+    fn new(generator: &Generator, choices: &Choices, before: &Value, dice: &mut Dice) -> Edited {
+        let (choices, mut edits) = generator.edit(choices, dice);
+        let mut config = generator.build(&choices);
+        if let Some(longer) = dice.percent(20).then(|| with_both_blocks(generator, before, &config)).flatten() {
+            config = longer;
+            edits.iter_mut().for_each(|(_, how)| *how = "in a second block".into());
+        }
+        Edited { choices, config, edits }
+    }
+
+    fn facets(&self, generator: &Generator, before: &Value) -> Vec<Facet> {
+        facets(&generator.type_name, &self.edits, |name| [before, &self.config].map(|it| write(it.get_or_null(name))))
+    }
 }
 
 struct Answers {
@@ -37,30 +62,62 @@ impl Bench {
         tally.meet(&generator.type_name);
         // Each answer about a recursive type takes a second.
         let attempts = if generator.outline.is_huge() { usize::from(round.is_multiple_of(4)) } else { ATTEMPTS };
-        let Some((choices, prior)) = (0..attempts).find_map(|_| self.object(generator, dice, tally)) else { return };
-        let before = generator.build(&choices);
-        for _ in 0..generator.edits_per_object() {
-            let (edited, mut edits) = generator.edit(&choices, dice);
-            let mut after = generator.build(&edited);
-            if let Some(longer) = dice.percent(20).then(|| with_both_blocks(generator, &before, &after)).flatten() {
-                after = longer;
-                edits.iter_mut().for_each(|(_, how)| *how = "in a second block".into());
+        for _ in 0..attempts {
+            let choices = &generator.config(dice);
+            let config = &generator.build(choices);
+            if !self.is_promising(generator, choices, config, &mut dice.clone()) {
+                return;
             }
-            let is_new = after != before && generator.seen.insert(Dice::new((&choices, &edited)).roll());
-            if !is_new || !self.is_valid(generator, &edited, &after) {
-                continue;
+            if let Some(prior) = &self.object(generator, choices, config, tally) {
+                for _ in 0..generator.edits_per_object() {
+                    let edited = Edited::new(generator, choices, config, dice);
+                    self.try_edit(generator, choices, config, prior, edited, tally);
+                }
+                return;
             }
-            let Some(Answers { real, model, asked_the_cloud }) = self.ask(generator, &prior, &after) else { continue };
-            let (type_name, before, after) = (&*generator.type_name, &before, &after);
-            self.count(&Pair { type_name, edits, before, prior: &prior, after, real, model, asked_the_cloud }, tally);
         }
     }
 
-    /// A configuration and the state that a mock apply leaves, if the real provider has nothing to change in that.
-    fn object(&mut self, generator: &mut Generator, dice: &mut Dice, tally: &mut Tally) -> Option<(Choices, Value)> {
-        let choices = generator.config(dice);
-        let (config, absent) = (&generator.build(&choices), &Value::null(generator.outline.schema.ty()));
-        if !self.is_valid(generator, &choices, config) {
+    /// Whether the dice have an edit in store that is worth the making of an object.
+    fn is_promising(&mut self, generator: &Generator, choices: &Choices, config: &Value, dice: &mut Dice) -> bool {
+        let Some(coverage) = &mut self.coverage else { return true };
+        let edits = (0..generator.edits_per_object()).map(|_| Edited::new(generator, choices, config, dice));
+        edits.filter(|edited| coverage.offer(&edited.facets(generator, config))).count() > 0
+    }
+
+    fn try_edit(
+        &mut self,
+        generator: &mut Generator,
+        choices: &Choices,
+        before: &Value,
+        prior: &Value,
+        edited: Edited,
+        tally: &mut Tally,
+    ) {
+        let is_new = edited.config != *before
+            && self.coverage.as_ref().is_none_or(|coverage| coverage.lacks(&edited.facets(generator, before)))
+            && generator.seen.insert(Dice::new((choices, &edited.choices)).roll());
+        if !is_new || !self.is_valid(generator, &edited.choices, &edited.config) {
+            return;
+        }
+        let Some(Answers { real, model, asked_the_cloud }) = self.ask(generator, prior, &edited.config) else { return };
+        if let Some(coverage) = &mut self.coverage {
+            coverage.add(&edited.facets(generator, before));
+        }
+        let (type_name, edits, after) = (&*generator.type_name, edited.edits, &edited.config);
+        self.count(&Pair { type_name, edits, before, prior, after, real, model, asked_the_cloud }, tally);
+    }
+
+    /// The state that a mock apply leaves, if the real provider has nothing to change in that.
+    fn object(
+        &mut self,
+        generator: &mut Generator,
+        choices: &Choices,
+        config: &Value,
+        tally: &mut Tally,
+    ) -> Option<Value> {
+        let absent = &Value::null(generator.outline.schema.ty());
+        if !self.is_valid(generator, choices, config) {
             return None;
         }
         let Answers { real, model, asked_the_cloud } = self.ask(generator, absent, config)?;
@@ -97,7 +154,7 @@ impl Bench {
             tally.unsettle(&generator.type_name, &prior, &again);
             return None;
         }
-        Some((choices, prior))
+        Some(prior)
     }
 
     fn count(&mut self, pair: &Pair, tally: &mut Tally) {

@@ -118,7 +118,9 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             ),
         ],
         "ssmincidents_replication_set" => &[Default("regions.kms_key_arn", "DefaultKey")],
-        "vpclattice_listener_rule" => &[KeepEmptyBlock("match.http_match.path_match")],
+        "vpclattice_listener_rule" => {
+            &[KeepEmptyBlock("match.http_match.path_match match.http_match.path_match.match")]
+        }
         "budgets_budget" => {
             &[DiffSuppress("limit_amount", |old, new| old.parse::<f64>().is_ok_and(|old| new.parse() == Ok(old)))]
         }

@@ -141,7 +141,12 @@ impl Plugin {
         }
         let reply = self.call::<messages::MetadataResponse>(["GetMetadata"; 2], &[]).ok();
         self.is_greeted = reply.and_then(|reply| reply.capabilities).is_some_and(|it| it.schema_call_is_optional);
-        if self.is_greeted { Ok(()) } else { self.schemas().map(drop) }
+        if !self.is_greeted {
+            return self.schemas().map(drop);
+        }
+        // Terraform never makes that call, and after it a provider of two SDKs takes each of its types for a duplicate.
+        self.process = None;
+        Ok(())
     }
 
     /// The answer to a [`plan_message`].

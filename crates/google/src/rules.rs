@@ -17,7 +17,8 @@ pub const EVERY_TYPE: &[PlanRule] =
 const NETWORK: PlanRule = DiffSuppress("network", is_same_object);
 const IP_VERSION: PlanRule = DiffSuppress("ip_version", |old, new| is_or_unset("IPV4", old, new));
 const SAMPLE_RATE: PlanRule = DiffSuppressIf("log_config.sample_rate", |edit| {
-    !edit.flag("log_config.enable") && !(edit.is_create() && edit.config.has("log_config.sample_rate"))
+    let is_given_anew = edit.is_create() && edit.config.has("log_config.sample_rate");
+    !edit.flag("log_config.enable") && !is_given_anew
 });
 
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {

@@ -83,3 +83,30 @@ fn these_names_are_refused() {
     assert_eq!(verdict(6, "cloudwatch_event_bus", "name = \"own\"", ("own", "default")), "Error:");
     assert_eq!(verdict(6, "sqs_queue", "name_prefix = \"a-\"", ("a-", "a.")), "Error:");
 }
+
+#[test]
+fn what_a_mock_apply_fills_in_is_neither_refused_nor_replaced() {
+    let main = r#"
+        resource "aws_api_gateway_rest_api" "a" {
+          name = "private"
+          endpoint_configuration { types = ["PRIVATE"] }
+        }
+        resource "aws_elasticache_cluster" "a" {
+          cluster_id      = "a"
+          engine          = "memcached"
+          node_type       = "cache.t4g.micro"
+          num_cache_nodes = 1
+        }
+        resource "aws_spot_fleet_request" "a" {
+          iam_fleet_role  = "arn:aws:iam::123456789012:role/fleet"
+          target_capacity = 1
+          launch_specification {
+            ami           = "ami-0123456789abcdef0"
+            instance_type = "t3.small"
+          }
+        }"#;
+    let folder = Folder::with(&[("main.tf", main)]);
+    folder.ok("apply -auto-approve");
+    folder.run("plan -detailed-exitcode").exits(0);
+    folder.run("state show aws_api_gateway_rest_api.a").says(&["\"dualstack\""]);
+}

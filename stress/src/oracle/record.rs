@@ -11,9 +11,10 @@ use simulate::PROVIDERS;
 use simulate_eval::addr::Mode;
 use simulate_provider::pack::Pack;
 use simulate_value::json::{from_typed_json, to_json};
-use simulate_value::{Kind, Type, Value, convert};
+use simulate_value::{Kind, Marks, Type, Value, convert};
 
 use super::tally::{Pair, Tally};
+use super::trial::mock_object;
 use super::verdict::{Action, Verdict};
 
 const UNKNOWN: &str = "(known after apply)";
@@ -50,7 +51,7 @@ pub fn replay(arguments: &Arguments, output: &Path) -> io::Result<bool> {
     let (name, lines) = open(&arguments.answers)?;
     let pack = PROVIDERS.packs().iter().find(|pack| name_of(pack) == name);
     let pack = pack.ok_or_else(|| Error::other(format!("No built-in pack is for {name:?}.")))?;
-    let (_, model) = super::model(pack, &super::hints(None, pack)?)?;
+    let (_, provider) = super::model(pack, &super::hints(None, pack)?)?;
     let (mut tally, mut wrong) = (Tally::default(), vec![name.clone()]);
     for line in lines {
         let line = line?;
@@ -67,11 +68,21 @@ pub fn replay(arguments: &Arguments, output: &Path) -> io::Result<bool> {
         let action = Action::ALL.into_iter().find(|action| json["action"] == format!("{action:?}"));
         let reason = json["reason"].as_str().unwrap_or_default().into();
         let real = Verdict { action: action.ok_or_else(damaged)?, planned, reason, is_doubted: false };
-        let model = Verdict::of_model(&*model, type_name, schema, &prior, &after);
+        let model = Verdict::of_model(&*provider, type_name, schema, &prior, &after);
         if model.action != real.action && !model.is_doubted {
             wrong.push(line.clone());
         }
         let (before, prior, after) = (&before, &prior, &after);
+        let is_created = real.action == Action::Create && model.action == Action::Create;
+        if let Some(object) = is_created.then(|| mock_object(&*provider, type_name, &model.planned, after)).flatten() {
+            let object = &object.without_marks_deep(Marks::MOCKED);
+            tally.plan_again(
+                type_name,
+                after,
+                object,
+                &Verdict::of_model(&*provider, type_name, schema, object, after),
+            );
+        }
         let edits = serde_json::from_value(json["edits"].clone())?;
         tally.meet(type_name);
         tally.count(&Pair { type_name, edits, before, prior, after, real, model, asked_the_cloud: false });

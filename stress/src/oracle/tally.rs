@@ -31,6 +31,7 @@ pub struct Tally {
     other_values: usize,
     asked_the_cloud: usize,
     unsettled: usize,
+    restless: usize,
     /// Each kind of disagreement, with how often it was seen and the shortest example.
     groups: BTreeMap<String, (usize, String)>,
 }
@@ -110,6 +111,16 @@ impl Tally {
         }
     }
 
+    /// Notes what simulate itself makes of its mock object with no edit, which should be nothing.
+    pub fn plan_again(&mut self, type_name: &str, config: &Value, prior: &Value, again: &Verdict) {
+        if again.action != Action::Nothing {
+            self.restless += 1;
+            let (given, change) = (difference(&Value::NULL, config), difference(prior, &again.planned));
+            let example = format!("  simulate: {} {change}\n  given: {given}\n", again.reason);
+            self.note(format!("{type_name}: {:?} after a mock apply: {:.60}", again.action, again.reason), example);
+        }
+    }
+
     /// Notes a mock object that the real provider would change with no edit.
     pub fn unsettle(&mut self, type_name: &str, prior: &Value, again: &Verdict) {
         self.unsettled += 1;
@@ -181,6 +192,7 @@ impl fmt::Display for Tally {
         writeln!(f, "updates with other unknowns: {}", self.other_unknowns)?;
         writeln!(f, "creates: {}, of which one side alone refuses {}", self.creates, self.other_creates)?;
         writeln!(f, "creates with other values: {}", self.other_values)?;
+        writeln!(f, "creates that simulate would change again: {}", self.restless)?;
         writeln!(
             f,
             "set aside: {} answers that needed the cloud, {} mock objects",

@@ -128,15 +128,10 @@ impl Bench {
         if is_refused || planned.is_null() {
             return None;
         }
-        let resource = ResourceName { mode: Mode::Managed, type_name: type_name.into(), name: "this".into() };
-        let address = &InstanceAddress { module: ModuleInstance::default(), resource, key: Key::None };
-        let request = ApplyRequest { address, generation: 0, prior: absent, planned, config, objects: &NoObjects };
-        let applied = self.model.apply(&request).ok()?.map_members(|step, value| match step.name() {
-            Some("id") if !value.is_known() => "1".into(),
-            _ => value.map_unknowns(&mut |open| blank(open).with_marks(Marks::MOCKED)),
-        });
+        let applied = mock_object(&*self.model, type_name, planned, config)?;
         let mut prior = applied.without_marks_deep(Marks::MOCKED);
-        let mut again = self.ask(generator, &prior, config)?.real;
+        let Answers { real: mut again, model, .. } = self.ask(generator, &prior, config)?;
+        tally.plan_again(&generator.type_name, config, &prior, &model);
         if again.action == Action::Refuse {
             // The plugin framework checks the format of computed values too, which invented ones may not have.
             let is_invented = |name: &str, value: &Value| {
@@ -191,6 +186,18 @@ impl Bench {
             asked_the_cloud: self.real.refused_requests() > requests,
         })
     }
+}
+
+/// What a mock apply of a planned create leaves, with a mark on what is invented.
+pub fn mock_object(model: &dyn Provider, type_name: &str, planned: &Value, config: &Value) -> Option<Value> {
+    let resource = ResourceName { mode: Mode::Managed, type_name: type_name.into(), name: "this".into() };
+    let address = &InstanceAddress { module: ModuleInstance::default(), resource, key: Key::None };
+    let prior = &Value::null(planned.ty());
+    let request = ApplyRequest { address, generation: 0, prior, planned, config, objects: &NoObjects };
+    Some(model.apply(&request).ok()?.map_members(|step, value| match step.name() {
+        Some("id") if !value.is_known() => "1".into(),
+        _ => value.map_unknowns(&mut |open| blank(open).with_marks(Marks::MOCKED)),
+    }))
 }
 
 /// State that a real provider reads can hold no symbol.

@@ -121,6 +121,18 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "vpclattice_listener_rule" => {
             &[KeepEmptyBlock("match.http_match.path_match match.http_match.path_match.match")]
         }
+        // Too deep to probe.
+        "bedrockagentcore_gateway_target" => &[Default(
+            "target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.property.required \
+             target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.property.property.required \
+             target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.property.items.property.required \
+             target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.items.property.required \
+             target_configuration.mcp.lambda.tool_schema.inline_payload.output_schema.property.required \
+             target_configuration.mcp.lambda.tool_schema.inline_payload.output_schema.property.property.required \
+             target_configuration.mcp.lambda.tool_schema.inline_payload.output_schema.property.items.property.required \
+             target_configuration.mcp.lambda.tool_schema.inline_payload.output_schema.items.property.required",
+            "false",
+        )],
         "budgets_budget" => {
             &[DiffSuppress("limit_amount", |old, new| old.parse::<f64>().is_ok_and(|old| new.parse() == Ok(old)))]
         }

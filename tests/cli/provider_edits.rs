@@ -110,3 +110,36 @@ fn what_a_mock_apply_fills_in_is_neither_refused_nor_replaced() {
     folder.run("plan -detailed-exitcode").exits(0);
     folder.run("state show aws_api_gateway_rest_api.a").says(&["\"dualstack\""]);
 }
+
+#[test]
+fn a_made_up_id_passes_the_checks_of_what_refers_to_it() {
+    let main = r#"
+        resource "aws_fsx_ontap_file_system" "a" {
+          deployment_type     = "SINGLE_AZ_1"
+          storage_capacity    = 1024
+          throughput_capacity = 128
+          subnet_ids          = ["subnet-0123456789abcdef0"]
+          preferred_subnet_id = "subnet-0123456789abcdef0"
+        }
+        resource "aws_fsx_ontap_storage_virtual_machine" "a" {
+          name           = "a"
+          file_system_id = aws_fsx_ontap_file_system.a.id
+        }
+        resource "aws_fsx_ontap_volume" "a" {
+          name                       = "a"
+          size_in_megabytes          = 1024
+          storage_virtual_machine_id = aws_fsx_ontap_storage_virtual_machine.a.id
+        }
+        resource "aws_fsx_backup" "a" { volume_id = aws_fsx_ontap_volume.a.id }"#;
+    let edited = |old: &str, new: &str| {
+        let main = main.replace(old, new);
+        Folder::with(&[("old/main.tf", &main), ("main.tf", &main)])
+    };
+    let id = "aws_fsx_ontap_file_system.a.id";
+    edited(id, id).run("plan -from=old -detailed-exitcode").exits(0);
+    // No table has the form of this one.
+    let other =
+        "aws_fsx_backup.b.id\n}\nresource \"aws_fsx_backup\" \"b\" {\nfile_system_id = aws_fsx_ontap_file_system.a.id";
+    edited(id, other).run("plan -from=old -detailed-exitcode").exits(0);
+    edited(id, "\"fs-1\"").run("plan").fails(&["expected length of file_system_id"]);
+}

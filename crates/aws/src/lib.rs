@@ -107,6 +107,10 @@ impl ProviderRules for Aws {
         if mode == Mode::Managed { rules::validate(type_name, config, self.version.major()) } else { Vec::new() }
     }
 
+    fn is_placeholder(&self, text: &str) -> bool {
+        mock::is_placeholder(text)
+    }
+
     fn plan_rules(&self, type_name: &str) -> Vec<PlanRule> {
         rules::plan_rules(type_name, self.version.major())
     }

@@ -72,6 +72,12 @@ pub fn guesses(type_name: &str, names: &[&str], text: &str) -> bool {
     lines.any(|line| line.template.split([' ', '|', '}']).any(|word| word == text))
 }
 
+/// Whether it is what `by-name.txt` gives an id or a text whose real form is not known.
+pub fn is_placeholder(text: &str) -> bool {
+    let (digits, length) = text.strip_prefix("example-").map_or((text, 32), |digits| (digits, 8));
+    digits.len() == length && digits.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
 /// Where an object lives, and its type.
 pub(super) struct Placement<'a> {
     pub account: &'a Account,

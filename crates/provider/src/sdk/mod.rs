@@ -47,6 +47,20 @@ impl PackProvider {
             vec![ProviderDiagnostic::error("Invalid resource type", detail)]
         })
     }
+
+    fn check(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<ProviderDiagnostic> {
+        let learned = self.pack.get(mode, type_name).map(|facts| super::pack::validate(&facts, config));
+        let (learned, mut by_rule) = (learned.unwrap_or_default(), self.rules.validate(mode, type_name, config));
+        by_rule.retain(|problem| !learned.iter().any(|other| other.summary == problem.summary));
+        [learned, by_rule].concat()
+    }
+
+    fn without_placeholders(&self, value: &Value) -> Value {
+        match value.as_str() {
+            Some(text) if self.rules.is_placeholder(text) => Value::unknown(Type::String),
+            _ => value.map_members(|_, member| self.without_placeholders(member)),
+        }
+    }
 }
 
 impl Provider for PackProvider {
@@ -63,10 +77,11 @@ impl Provider for PackProvider {
     }
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<ProviderDiagnostic> {
-        let learned = self.pack.get(mode, type_name).map(|facts| super::pack::validate(&facts, config));
-        let (learned, mut by_rule) = (learned.unwrap_or_default(), self.rules.validate(mode, type_name, config));
-        by_rule.retain(|problem| !learned.iter().any(|other| other.summary == problem.summary));
-        [learned, by_rule].concat()
+        let problems = self.check(mode, type_name, config);
+        match problems.iter().all(|problem| problem.is_warning) {
+            true => problems,
+            false => self.check(mode, type_name, &self.without_placeholders(config)),
+        }
     }
 
     fn configure(&self, request: &ConfigureRequest) -> ProviderResult<Arc<dyn Provider>> {

@@ -20,6 +20,11 @@ pub trait ProviderRules: Send + Sync {
         Vec::new()
     }
 
+    /// Whether a mock gives this text where it does not know the real form, so that no check may refuse it.
+    fn is_placeholder(&self, _text: &str) -> bool {
+        false
+    }
+
     /// What a resource type does beyond its pack's facts.
     fn plan_rules(&self, _type_name: &str) -> Vec<PlanRule> {
         Vec::new()

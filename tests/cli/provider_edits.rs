@@ -130,6 +130,11 @@ fn a_made_up_id_passes_the_checks_of_what_refers_to_it() {
           size_in_megabytes          = 1024
           storage_virtual_machine_id = aws_fsx_ontap_storage_virtual_machine.a.id
         }
+        resource "aws_appconfig_application" "a" { name = "not-its-id" }
+        resource "aws_appconfig_environment" "a" {
+          name           = "a"
+          application_id = aws_appconfig_application.a.id
+        }
         resource "aws_fsx_backup" "a" { volume_id = aws_fsx_ontap_volume.a.id }"#;
     let edited = |old: &str, new: &str| {
         let main = main.replace(old, new);

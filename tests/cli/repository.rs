@@ -118,6 +118,14 @@ fn an_instance_that_sets_nothing_beyond_the_pack_is_planned_from_it() {
     let applied = edit(main, main);
     applied.ok("apply -auto-approve");
     assert_eq!(applied.actions("plan"), NOTHING);
+
+    let topic = "resource \"aws_sns_topic\" \"a\" {\n  name = \"a\"\n  newer = null\n}\n";
+    let real = edit(topic, topic);
+    for (newer, verdict) in [("", "No changes. Your"), ("on", "could not judge everything")] {
+        let attributes = json!({ "id": "a", "arn": "a", "name": "a", "newer": newer, "tags": {}, "tags_all": {} });
+        real.write("terraform.tfstate", state("aws_sns_topic", "provider.aws", attributes));
+        real.run("plan").says(&[verdict]);
+    }
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl Walker {
         let fits = |narrowed: &&Narrowed| match self.request.planned.get(address) {
             Some(change) => Arc::ptr_eq(&change.schema, &narrowed.binding.schema),
             None => {
-                stored.is_none_or(|object| object.schema_version <= narrowed.binding.schema.version)
+                stored.is_none_or(|object| narrowed.fits_stored(object))
                     && binding.body.decode(&mut self.evaluator(&context)).is_some_and(|written| narrowed.fits(&written))
             }
         };

@@ -50,6 +50,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             })]
         }
 
+        "chime_voice_connector" => &[CustomizeDiff(connector_region)],
         "lightsail_certificate" | "lightsail_lb_certificate" => &[CustomizeDiff(certificate_names)],
 
         // Sets that tell their elements apart by some members, and overlook the rest.
@@ -169,6 +170,13 @@ const CLASSIFIERS: &str = "csv_classifier grok_classifier json_classifier xml_cl
 fn classifier(draft: &mut PlanDraft) {
     let changed: Vec<&str> = CLASSIFIERS.split(' ').filter(|name| draft.updates(name)).collect();
     changed.iter().for_each(|name| draft.replace_if(name, changed.len() > 1));
+}
+
+fn connector_region(draft: &mut PlanDraft) {
+    let written = draft.config.field("aws_region");
+    if draft.shows("region") && (!written.is_known() || (written.is_null() && draft.is_create())) {
+        draft.set("aws_region", draft.field("region").clone());
+    }
 }
 
 /// A certificate's domain is always one of its names.

@@ -3,11 +3,15 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use simulate_config::state::StoredObject;
 use simulate_eval::schema::{BoundBody, Schema};
+use simulate_provider::sdk::is_zero;
 use simulate_syntax::Body;
+use simulate_value::json::from_json;
 use simulate_value::{Str, Value};
 
 use super::{NodeId, ProviderKey};
+use crate::no_schema::is_unset;
 
 pub struct BoundResource {
     /// A position in [`Graph::providers`](super::Graph::providers).
@@ -89,15 +93,24 @@ impl BoundResource {
 impl Narrowed {
     /// Whether an instance's arguments, as they are written, leave all that the pack lacks unset.
     pub fn fits(&self, written: &Value) -> bool {
-        self.left_out.iter().all(|names| is_unset_at(written, names))
+        self.left_out.iter().all(|names| holds_at(written, names, is_unset))
+    }
+
+    /// The same for an object in state, where the old plugin SDK stores a zero for what is unset.
+    pub fn fits_stored(&self, object: &StoredObject) -> bool {
+        let is_blank = |value: &Value| is_unset(value) || is_zero(value);
+        object.schema_version <= self.binding.schema.version
+            && from_json(&object.attributes)
+                .is_ok_and(|stored| self.left_out.iter().all(|names| holds_at(&stored, names, is_blank)))
     }
 }
 
-fn is_unset_at(value: &Value, names: &[Str]) -> bool {
+/// Whether `test` holds of a member in each of the blocks around it.
+fn holds_at(value: &Value, names: &[Str], test: fn(&Value) -> bool) -> bool {
     match (names, value.as_sequence()) {
         _ if !value.is_known() => false,
-        ([], _) => crate::no_schema::is_unset(value),
-        (_, Some(blocks)) => blocks.iter().all(|block| is_unset_at(block, names)),
-        ([name, rest @ ..], None) => is_unset_at(value.get_or_null(name), rest),
+        ([], _) => test(value),
+        (_, Some(blocks)) => blocks.iter().all(|block| holds_at(block, names, test)),
+        ([name, rest @ ..], None) => holds_at(value.get_or_null(name), rest, test),
     }
 }

@@ -17,11 +17,16 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "dynamodb_table" => &[CustomizeDiff(table)],
         "datazone_user_profile" => &[CustomizeDiff(|draft| draft.forget("user_type"))],
         "paymentcryptography_key" => &[CustomizeDiff(|draft| draft.forget("key_check_value_algorithm"))],
-        "s3tables_table" => &[CustomizeDiff(|draft| draft.forget("encryption_configuration"))],
+        "s3tables_table" => &[CustomizeDiff(|draft| {
+            if !draft.prior.has("encryption_configuration") {
+                draft.forget("encryption_configuration");
+            }
+        })],
         "vpclattice_resource_gateway" => &[CustomizeDiff(|draft| draft.forget("ip_address_type"))],
         "ecs_service" => &[ForceNewIf("capacity_provider_strategy", |change| !change.flag("force_new_deployment"))],
         "eks_cluster" => &[ForceNewIf("compute_config.node_role_arn", |change| {
-            change.was_set() && !(is_zero(change.new) && change.draft.prior.flag("compute_config.enabled"))
+            let was_enabled = change.draft.prior.flag("compute_config.enabled");
+            change.was_set() && change.has("compute_config") && !(is_zero(change.new) && was_enabled)
         })],
         "elasticache_serverless_cache" => {
             &[ForceNewIf("engine", |change| change.texts() == ("valkey", "redis")), ForceNew("major_engine_version")]

@@ -97,7 +97,7 @@ fn an_instance_that_sets_nothing_beyond_the_pack_is_planned_from_it() {
           }
         }
         output "newer" { value = aws_opensearch_domain.a.newer_endpoint }"#;
-    let (update, replace) = (["update aws_opensearch_domain.a"], ["delete,create aws_opensearch_domain.a"]);
+    let (update, replace) = (["update aws_opensearch_domain.a"], ["replace aws_opensearch_domain.a"]);
     let set = &main.replace("default = null", "default = \"on\"");
     let unnamed = &main.replace("var.newer", "").replace("newer       =", "").replace("newer   = null", "");
     let unnamed = unnamed.split_once("dynamic").unwrap().0.to_owned() + "}";

@@ -13,7 +13,7 @@ impl Planner<'_> {
         let facts = &member.facts.inner;
         let (before, after) = (old.elements(), given.elements());
         // The SDK skips a list that reads the same on both sides, but never finds two sets equal in that way.
-        let is_comparable = given.is_wholly_known() || !(holds_a_set(old) || holds_a_blank_block(given));
+        let is_comparable = (given.is_wholly_known() || !holds_a_set(old)) && self.has_same_nils(member, old, given);
         if !self.in_set() && is_comparable && self.reads_the_same(member, old, given) {
             return old.clone();
         }
@@ -117,6 +117,24 @@ impl Planner<'_> {
                 }
                 _ => before.iter().zip(after).all(|(old, new)| self.is_same_element(member, &schema, old, new)),
             }
+    }
+
+    /// A list's element with no value and no default in it is read as nil, which is not a block of zeros.
+    fn has_same_nils(&mut self, outer: &Member, old: &Value, given: &Value) -> bool {
+        let (Kind::List(after), Some(schema)) = (given.kind(), outer.inner()) else { return true };
+        old.elements().iter().zip(after.iter()).all(|(old, new)| {
+            let (mut is_nil, mut are_same_inside) = (is_blank_block(new), true);
+            for (step, given) in new.members().filter(|(_, given)| is_blank_block(new) || !given.elements().is_empty())
+            {
+                let name = step.name().unwrap_or_default();
+                self.inside(step.clone(), |planner| {
+                    let member = Member::new(schema, outer.facts.inner.of(name), planner.plan_rules, &planner.path);
+                    is_nil &= member.legacy_default().is_none();
+                    are_same_inside &= planner.has_same_nils(&member, old.get_or_null(name), given);
+                });
+            }
+            are_same_inside && is_nil == old.entries().iter().all(|(_, member)| member.is_null())
+        })
     }
 
     fn is_same_element(&mut self, outer: &Member, schema: &Block, old: &Value, new: &Value) -> bool {

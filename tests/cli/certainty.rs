@@ -264,15 +264,34 @@ fn a_conversion_around_a_symbol_may_be_a_change() {
 }
 
 #[test]
-fn a_conversion_inside_a_json_text_is_no_certain_change() {
-    let text = r#"locals { json = jsonencode([local.base.one]) }
-        resource "terraform_data" "a" { triggers_replace = local.json }
-        resource "aws_ssm_parameter" "a" {
-          name           = "a"
-          type           = "String"
-          insecure_value = local.json
-        }"#;
-    check(text, &[("local.base.one", r#""${local.base.one}${""}""#, "replace? terraform_data.a")]);
+fn a_conversion_inside_an_encoded_text_may_be_a_change() {
+    let converted = r#""${local.base.one}${""}""#;
+    for encoded in
+        ["jsonencode([local.port])", "base64encode(jsonencode({ a = local.port }))", "yamlencode([local.port])"]
+    {
+        let text = r#"locals { port = local.base.one }
+            resource "terraform_data" "a" { triggers_replace = ENCODED }
+            resource "aws_ssm_parameter" "a" {
+              name           = "a"
+              type           = "String"
+              insecure_value = ENCODED
+            }
+            resource "aws_iam_role" "takes_a_number_for_its_text" {
+              assume_role_policy = jsonencode({ Statement = [{ Action = "sts:AssumeRole", Principal = { AWS = local.port } }] })
+              inline_policy {
+                name   = "a"
+                policy = jsonencode({ Statement = [{ Action = "s3:GetObject", Resource = [local.port, "${local.port}/*"] }] })
+              }
+            }"#;
+        let wanted = "update? aws_ssm_parameter.a, replace? terraform_data.a";
+        check(&text.replace("ENCODED", encoded), &[("local.base.one", converted, wanted)]);
+    }
+    let text = [BASE, "output \"a\" { value = jsonencode({ port = local.base.one }) }"].concat();
+    let symbol = "«data.terraform_remote_state.base.outputs.one»";
+    Folder::with(&[("old/main.tf", &text), ("main.tf", &text.replace("local.base.one", converted))])
+        .run("plan -from=old -detailed-exitcode")
+        .exits(2)
+        .says(&[&format!("port = {symbol} -> \"{symbol}\"")]);
 }
 
 #[test]

@@ -42,11 +42,20 @@ impl Reader {
     }
 
     fn text(&mut self, value: &Value) -> Str {
-        let piece = |piece: &Value| match piece.term() {
-            Some(term) => self.token(term),
-            None => piece.as_str().map_or_else(|| piece.to_string(), String::from),
-        };
-        value.pieces().iter().map(piece).collect::<String>().into()
+        let (mut text, mut is_bare) = (String::new(), false);
+        for piece in value.pieces() {
+            match (piece.term(), piece.as_str()) {
+                (Some(term), _) => {
+                    // In JSON, only a symbol that is sure to be a string keeps its quotes.
+                    is_bare = piece.ty() != Type::String && text.ends_with('"') && !text.ends_with("\\\"");
+                    text.truncate(text.len() - usize::from(is_bare));
+                    text += &self.token(term);
+                }
+                (_, Some(known)) => text += known.strip_prefix('"').filter(|_| is_bare).unwrap_or(known),
+                _ => text += &piece.to_string(),
+            }
+        }
+        text.into()
     }
 
     fn node(&mut self, value: &Value) -> Node {

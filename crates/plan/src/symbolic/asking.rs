@@ -8,7 +8,7 @@ use simulate_provider::{
 use simulate_value::symbol::StandIns;
 use simulate_value::{Kind, Marks, Type, Value};
 
-use super::{could_be, is_same_with_type};
+use super::could_be;
 use crate::resource::Instance;
 
 /// Whether it is a symbol whose stand-in is only false or empty.
@@ -87,14 +87,7 @@ impl Instance<'_> {
         self.walker.stand_ins.borrow().restore(answer)
     }
 
-    fn plan_plainly(&self, prior: &Value, config: &Value) -> ProviderResult<Planned> {
-        // In a JSON text, one symbol has a stand-in for each type that it is converted to.
-        let config = match config.has_symbols() {
-            true => &config.map_members(|step, new| {
-                prior.member(step).filter(|old| new.has_symbols() && is_same_with_type(old, new)).unwrap_or(new).clone()
-            }),
-            false => config,
-        };
+    pub(super) fn plan_plainly(&self, prior: &Value, config: &Value) -> ProviderResult<Planned> {
         let (prior, config) = (&self.stood_in(prior), &self.stood_in(config));
         let proposed = &proposed_new(&self.binding.schema.block, prior, config);
         let planned =
@@ -107,6 +100,7 @@ impl Instance<'_> {
         if !prior.has_symbols() && !config.has_symbols() {
             return self.plan_plainly(prior, config);
         }
+        let config = &self.without_idle_conversions(prior, config);
         let attributes = &self.binding.schema.block.attributes;
         let left_out = self.computed_blocks_left_out(prior, config);
         let is_kept = |name: &str| {

@@ -4,7 +4,7 @@ use simulate_eval::brief;
 use simulate_value::symbol::{Operator, contrast, is_key_of_the_rest};
 use simulate_value::{Kind, Marks, Str, Term, Type, Value};
 
-use super::documents::decoded_json;
+use super::documents::{converted_pieces, decoded_json};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Difference {
@@ -136,6 +136,11 @@ impl Judge<'_> {
         let is_certain = match decoded_json(before).zip(decoded_json(after)) {
             Some((old, new)) => match self.compare(&part(before, &old), &part(after, &new)) {
                 Difference::Certain => !self.may_agree(&old, &new),
+                Difference::None => {
+                    let of_type =
+                        |symbol: &Value| Difference::Possible(format!("the type of {}", brief(&part(after, symbol))));
+                    return converted_pieces(before, after).first().map_or(Difference::None, of_type);
+                }
                 found => return found,
             },
             // The symbol may be empty, false or zero, which the old plugin SDK takes as unset.

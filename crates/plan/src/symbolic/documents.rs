@@ -2,9 +2,10 @@
 
 use simulate_value::json::from_json;
 use simulate_value::symbol::StandIns;
-use simulate_value::{Type, Value};
+use simulate_value::{Str, Type, Value};
 
 use super::difference::{Difference, Judge};
+use crate::resource::Instance;
 
 /// The object or array that a text holds, with its symbols in their places.
 pub fn decoded_json(text: &Value) -> Option<Value> {
@@ -12,6 +13,50 @@ pub fn decoded_json(text: &Value) -> Option<Value> {
     let mut stand_ins = StandIns::default();
     let json = serde_json::from_str(stand_ins.replace(text, &Type::String).as_str()?).ok()?;
     Some(stand_ins.restore(&from_json(&json).ok()?))
+}
+
+/// The symbols that have another type in the texts of `new` than in those of `old`.
+pub fn converted_pieces(old: &Value, new: &Value) -> Vec<Value> {
+    let [old, new] = [old, new].map(|value| {
+        let texts = value.unknowns().into_iter().filter(|(_, text)| text.pieces().len() > 1);
+        Vec::from_iter(texts.flat_map(|(_, text)| text.pieces().to_vec()).filter(Value::is_symbol))
+    });
+    let has_another_type = |piece: &Value| old.iter().any(|other| other.is_same(piece) && other.ty() != piece.ty());
+    new.into_iter().filter(has_another_type).collect()
+}
+
+/// `value`, with a number of its own, between `quotes`, for each of `symbols` that is a whole JSON string.
+fn with_numbers(value: &Value, symbols: &[Value], quotes: &str) -> Value {
+    value.map_symbols(&mut |text| {
+        let mut pieces = text.pieces().to_vec();
+        for at in 1..pieces.len().saturating_sub(1) {
+            let start = pieces[at - 1].as_str().and_then(|start| start.strip_suffix('"'));
+            let around = start.zip(pieces[at + 1].as_str().and_then(|end| end.strip_prefix('"')));
+            if let Some((start, end)) = around.filter(|_| symbols.iter().any(|symbol| symbol.is_same(&pieces[at]))) {
+                let number = format!("{quotes}{}{quotes}", pieces[at].digest() as u32);
+                let spelt = [start, &number, end].map(Value::from);
+                pieces[at - 1..=at + 1].clone_from_slice(&spelt);
+            }
+        }
+        if pieces.len() > 1 { Value::text_of(pieces) } else { text.clone() }
+    })
+}
+
+impl Instance<'_> {
+    /// `config`, as in `prior` where only the type of a symbol in JSON differs, and the provider takes 1 for "1" there.
+    pub(super) fn without_idle_conversions(&self, prior: &Value, config: &Value) -> Value {
+        let is_idle = |(name, new): &&(Str, Value)| {
+            let old = prior.get_or_null(name);
+            let symbols = if old.has_symbols() && !old.is_same(new) { converted_pieces(old, new) } else { Vec::new() };
+            !symbols.is_empty() && {
+                let (bare, quoted) = (with_numbers(old, &symbols, ""), with_numbers(new, &symbols, "\""));
+                self.plan_plainly(&prior.with_attribute(name, bare.clone()), &config.with_attribute(name, quoted))
+                    .is_ok_and(|planned| planned.value.get_or_null(name).is_same(&bare))
+            }
+        };
+        let idle = config.entries().iter().filter(is_idle);
+        config.with_attributes(idle.map(|(name, _)| (&**name, prior.get_or_null(name).clone())))
+    }
 }
 
 impl Judge<'_> {

@@ -36,11 +36,7 @@ impl Instance<'_> {
             return BTreeMap::new();
         }
         let digest = |(name, value): &(Str, Value)| {
-            let symbols = value.unknowns();
-            let in_json = symbols.iter().map(|(_, it)| it.pieces()).filter(|pieces| pieces.len() > 1).flatten();
-            let in_json = in_json.filter(|piece| piece.ty() != Type::String);
-            let types = [value].into_iter().chain(in_json).map(|part| part.ty().to_string()).collect::<String>();
-            let met = Met(Cell::new(Value::from(types).digest()));
+            let met = Met(Cell::new(Value::from(value.ty().to_string()).digest()));
             let is_unsure = is_unsure(value);
             if is_unsure {
                 self.walker.evaluator(&self.context).traced(&met).evaluate(&self.binding.body.argument(name)?.value);

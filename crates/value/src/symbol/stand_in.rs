@@ -87,8 +87,10 @@ impl StandIns {
 
     fn token(&mut self, piece: &Value) -> String {
         let Some(term) = piece.term() else { return piece.as_str().unwrap_or_default().into() };
-        let token =
-            format!("{START}{}{:016x}", if piece.ty() == Type::String { 's' } else { 'a' }, term.digest() as u64);
+        let token = match piece.ty() {
+            Type::String => format!("{START}s{:016x}", term.digest() as u64),
+            _ => format!("{START}a{:016x}", Term::call("jsonencode", [piece.clone()]).digest() as u64),
+        };
         self.tokens.insert(token.clone(), piece.clone());
         token
     }

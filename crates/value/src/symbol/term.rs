@@ -28,6 +28,14 @@ pub enum Operator {
     Entries { is_keyed: bool },
 }
 
+impl Operator {
+    /// JSON and YAML spell a number otherwise than its text. Only in JSON has a text any pieces that are no strings.
+    fn shows_types(&self) -> bool {
+        matches!(self, Operator::Text)
+            || matches!(self, Operator::Call(name) if matches!(&**name, "jsonencode" | "yamlencode"))
+    }
+}
+
 /// Equal terms have equal digests, whichever walk made them.
 #[derive(Clone)]
 pub struct Term(Arc<Node>);
@@ -54,6 +62,9 @@ impl Term {
             Operator::Entries { is_keyed } => (4_u8, is_keyed).hash(&mut hasher),
         }
         operands.iter().for_each(|operand| depth = depth.max(1 + feed(operand, &mut hasher)));
+        if operator.shows_types() {
+            operands.iter().for_each(|operand| feed_types(operand, &mut hasher));
+        }
         let (digest, awaits_apply) = (hasher.finish128().as_u128(), !operands.iter().all(Value::is_determined));
         let mock_marks = operands.iter().fold(Marks::NONE, |all, operand| all | operand.mock_marks());
         let term = Term(Arc::new(Node { operator, operands, digest, depth, awaits_apply, mock_marks }));
@@ -155,6 +166,15 @@ fn feed(value: &Value, hasher: &mut SipHasher13) -> usize {
         }
     }
     depth
+}
+
+fn feed_types(value: &Value, hasher: &mut SipHasher13) {
+    match value.as_unknown() {
+        Some(unknown) if unknown.ty == Type::String => hasher.write_u8(0),
+        Some(unknown) => unknown.ty.to_string().hash(hasher),
+        None if value.has_symbols() => value.members().for_each(|(_, member)| feed_types(member, hasher)),
+        None => {}
+    }
 }
 
 impl Value {

@@ -313,3 +313,13 @@ fn what_waits_for_a_possible_change_is_possible() {
     let wanted = "update? acme_thing.a, create? terraform_data.a[0]";
     check("resource \"acme_thing\" \"a\" {\ntitle = 1\n# more\n}", &[("# more", added, wanted)]);
 }
+
+#[test]
+fn a_branch_that_is_not_taken_may_change_the_type_of_an_output() {
+    let text = [BASE, "output \"a\" { value = false ? local.base.one : [\"a\"] }"].concat();
+    for (branch, code) in [("local.base.one", 0), ("local.base.two", 2), ("[\"b\"]", 2)] {
+        Folder::with(&[("old/main.tf", &text), ("main.tf", &text.replace("local.base.one", branch))])
+            .run("plan -from=old -detailed-exitcode")
+            .exits(code);
+    }
+}

@@ -62,7 +62,8 @@ impl Walker {
         }
         if scope == ScopeId::ROOT && !output.ephemeral {
             self.refuse_infinity(&value, || "Failed to serialize output value in state".into(), &expr.span, out)?;
-            self.record_output(output, &self.unsettled_output(node, output, &value, out), out);
+            let unsettled = self.unsettled_output(node, output, &value, out);
+            self.record_output(output, &self.with_unsure_type(&output.name, expr, unsettled, out), out);
         }
         Ok(value)
     }

@@ -38,6 +38,8 @@ pub struct Premises {
     pub answers: FxHashMap<u128, Value>,
     /// Which of those questions each argument of a block leads to.
     pub sources: FxHashMap<(String, Str), BTreeSet<u128>>,
+    /// As [`Simulated::unsure_types`], for the root module's outputs.
+    pub output_types: BTreeMap<Str, u128>,
     /// Whether it has read a value that simulate lacks.
     pub lacks_values: bool,
 }

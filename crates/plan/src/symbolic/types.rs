@@ -10,6 +10,9 @@ use simulate_value::{Marks, Str, Type, Value};
 
 use super::is_same_with_type;
 use crate::resource::Instance;
+use crate::walk::Walker;
+use crate::walk_output::WalkOutput;
+use crate::{EvalContext, ScopeId};
 
 /// A digest of each value in turn.
 struct Met(Cell<u128>);
@@ -24,24 +27,45 @@ impl Tracer for Met {
     }
 }
 
+impl Walker {
+    /// A symbol in the branch not taken has a say too, so there all the values that the expression meets count.
+    fn what_decides_type(&self, context: &EvalContext, expr: &Expr, value: &Value) -> u128 {
+        let met = Met(Cell::new(Value::from(value.ty().to_string()).digest()));
+        if is_unsure(value) {
+            self.evaluator(context).traced(&met).evaluate(expr);
+        }
+        met.0.get()
+    }
+
+    /// The value of a root module's output, or under `-from` a symbol if it is as before but may have another type.
+    pub(crate) fn with_unsure_type(&self, name: &Str, expr: &Expr, value: Value, out: &mut WalkOutput) -> Value {
+        let now = || is_unsure(&value).then(|| self.what_decides_type(&self.context(ScopeId::ROOT), expr, &value));
+        if self.request.is_earlier_side {
+            out.premises.output_types.extend(now().map(|digest| (name.clone(), digest)));
+        }
+        let is_as_before = self.request.prior.outputs.get(name).is_some_and(|before| before.is_same(&value));
+        let earlier = self.earlier_premises().filter(|_| is_as_before && !value.is_null());
+        if earlier.is_some_and(|earlier| earlier.output_types.get(name).copied() != now()) {
+            value.converted()
+        } else {
+            value
+        }
+    }
+}
+
 impl Instance<'_> {
     fn takes_any_type(&self, name: &str) -> bool {
         self.binding.schema.block.attributes.get(name).is_some_and(|attribute| attribute.ty.has_dynamic())
     }
 
-    /// The attributes in whose type a symbol has a say, each with a digest of what decides it. A symbol in the branch
-    /// not taken has one too, so there all the values that the expression meets count.
+    /// The attributes in whose type a symbol has a say, each with a digest of what decides it.
     pub fn unsure_types(&self, config: &Value) -> BTreeMap<Str, u128> {
         if !self.binding.has_pack || !(config.has_symbols() || config.deep_marks().has(Marks::TYPE_UNSURE)) {
             return BTreeMap::new();
         }
         let digest = |(name, value): &(Str, Value)| {
-            let met = Met(Cell::new(Value::from(value.ty().to_string()).digest()));
-            let is_unsure = is_unsure(value);
-            if is_unsure {
-                self.walker.evaluator(&self.context).traced(&met).evaluate(&self.binding.body.argument(name)?.value);
-            }
-            (value.has_symbols() || is_unsure).then(|| (name.clone(), met.0.get()))
+            let argument = self.binding.body.argument(name).filter(|_| value.has_symbols() || is_unsure(value))?;
+            Some((name.clone(), self.walker.what_decides_type(&self.context, &argument.value, value)))
         };
         config.entries().iter().filter(|(name, _)| self.takes_any_type(name)).filter_map(digest).collect()
     }

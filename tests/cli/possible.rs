@@ -205,6 +205,30 @@ fn a_replacement_is_traced_to_the_call_of_a_missing_module() {
 }
 
 #[test]
+fn a_missing_module_may_be_given_what_rests_on_its_own_outputs() {
+    let code = r#"module "function" {
+          source   = "example/function/aws"
+          triggers = { source_arn = "${aws_apigatewayv2_api.a.execution_arn}/*" }
+          settings = local.settings
+        }
+        locals { settings = { size = 1, api = aws_apigatewayv2_api.a.name } }
+        resource "aws_apigatewayv2_api" "a" {
+          name          = "first"
+          protocol_type = "HTTP"
+          description   = module.function.arn
+        }"#;
+    let unedited = edited(code, "size =", "size  =");
+    unedited.run(PLAN).exits(0);
+    unedited.ok("apply -partial -auto-approve");
+    unedited.run("plan -partial -detailed-exitcode").exits(0);
+    for (old, new, shown) in
+        [("size = 1", "size = 2", "size = 1 -> 2"), ("first", "second", "api = \"first\" -> \"second\"")]
+    {
+        edited(code, old, new).run(PLAN).exits(2).says(&["module.function is given other settings", shown]);
+    }
+}
+
+#[test]
 fn an_error_on_the_earlier_side_does_not_end_the_review() {
     let folder = edited(&(resource("a", "\"one\"") + &resource("b", "[][0]")), "[][0]", "1");
     folder.write("main.tf", resource("a", "\"two\"") + &resource("b", "1"));

@@ -34,6 +34,8 @@ pub struct WalkOutput {
     pub failed_if_present: FxHashSet<(NodeId, ScopeId)>,
     pub has_possible_changes: bool,
     pub premises: Premises,
+    /// The instances of modules that are not installed whose arguments are whole only when the walk ends.
+    pub late_calls: Vec<(ScopeId, usize, crate::Repetition)>,
     /// The digests of the questions that mock data answered, by data source.
     pub mock_questions: FxHashMap<NodeId, Vec<u128>>,
     /// Those that an argument of a block leads to, once that has been worked out.

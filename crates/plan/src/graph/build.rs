@@ -26,6 +26,7 @@ impl Graph {
             order: Vec::new(),
             lacks_a_schema: false,
             creating_first: Default::default(),
+            late_arguments: Default::default(),
         };
         for (id, placed) in config.modules.iter_enumerated() {
             graph.first_nodes.push(graph.node_count());
@@ -107,12 +108,17 @@ impl Graph {
             config.modules.iter().filter(|module| module.is_missing).filter_map(|module| module.parent)
         {
             let (id, call) = (self.id(parent, Item::Call(position)), &config.modules[parent].module.calls[position]);
-            let mut linker = Linker { graph: self, id, links: Vec::new(), problems: Vec::new() };
-            let arguments = call.body.arguments.iter().map(|argument| &argument.value);
-            linker.unchecked(Place { repeat: &call.repeat, ..Place::in_module(parent) }, arguments);
-            let (links, downstream) = (linker.links, self.downstream(id));
-            for (target, link) in links.into_iter().filter(|(target, _)| !downstream.contains(target)) {
-                self.edges.update_edge(id.index(), target.index(), link);
+            let downstream = self.downstream(id);
+            for argument in call.body.arguments.iter() {
+                let mut linker = Linker { graph: self, id, links: Vec::new(), problems: Vec::new() };
+                linker.unchecked(Place { repeat: &call.repeat, ..Place::in_module(parent) }, [&argument.value]);
+                for (target, link) in linker.links {
+                    if downstream.contains(&target) {
+                        self.late_arguments.insert((id, argument.name.clone()));
+                    } else {
+                        self.edges.update_edge(id.index(), target.index(), link);
+                    }
+                }
             }
         }
     }

@@ -106,6 +106,8 @@ pub struct Graph {
     pub lacks_a_schema: bool,
     /// With no targets, the nodes that have `create_before_destroy`, of their own or from a dependent.
     creating_first: FxHashSet<NodeId>,
+    /// The arguments of modules that are not installed which rest on those modules' own outputs.
+    pub late_arguments: FxHashSet<(NodeId, simulate_value::Str)>,
 }
 
 /// A kind of item, and how many of them a module declares.

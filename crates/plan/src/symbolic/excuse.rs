@@ -80,10 +80,13 @@ impl Walker {
         let value = |expr| {
             self.evaluator(&context).try_evaluate(expr).filter(|value| value.is_determined() || !value.lacks_origins())
         };
-        value(expr).unwrap_or_else(|| {
-            let code = Value::from(code_of(&expr.span)).with_marks(Marks::HIDDEN);
-            let question = [code].into_iter().chain(expr.references().into_iter().filter_map(value));
-            Value::symbol(Type::Dynamic, Term::answer(format!("the expression at {}", expr.span), question))
-        })
+        value(expr).unwrap_or_else(|| as_code(expr, value))
     }
+}
+
+/// A symbol for the code of `expr`, with what `value` gives for its references.
+pub(super) fn as_code<'e>(expr: &'e Expr, value: impl Fn(&'e Expr) -> Option<Value>) -> Value {
+    let code = Value::from(code_of(&expr.span)).with_marks(Marks::HIDDEN);
+    let question = [code].into_iter().chain(expr.references().into_iter().filter_map(value));
+    Value::symbol(Type::Dynamic, Term::answer(format!("the expression at {}", expr.span), question))
 }

@@ -71,8 +71,9 @@ impl Walker {
         hide_likely_secrets("", &Value::object(settings.into_iter().filter(|(_, value)| counts(value))))
     }
 
-    /// The backend, and what a tool around Terraform adds.
+    /// After a whole walk: the backend, what a tool around Terraform adds, and the late arguments of modules.
     pub(crate) fn note_surroundings(&self, out: &mut WalkOutput) {
+        self.note_late_arguments(out);
         let given = self.planner.inputs.surroundings.premises.iter();
         out.premises.blocks.extend(given.map(|(name, value)| (name.clone(), hide_likely_secrets("", value))));
         if let Some(block) = &self.graph().config.root().settings.backend {

@@ -323,3 +323,17 @@ fn a_branch_that_is_not_taken_may_change_the_type_of_an_output() {
             .exits(code);
     }
 }
+
+#[test]
+fn elements_that_may_turn_unknown_may_still_be_one() {
+    let text = r#"resource "aws_sqs_queue" "a" { name = local.base.one }
+        resource "acme_thing" "b" {
+          dynamic "part" {
+            for_each = toset([aws_sqs_queue.a.arn, aws_sqs_queue.a.arn])
+            content { title = "a" }
+          }
+        }"#;
+    let known = text.replace("local.base.one", "local.base.on ? \"a\" : \"a\"");
+    check(text, &[("base.one", "base.two", "update? acme_thing.b, replace? aws_sqs_queue.a")]);
+    check(&known, &[(": \"a\"", ": \"b\"", "update? acme_thing.b, replace? aws_sqs_queue.a")]);
+}

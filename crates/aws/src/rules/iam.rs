@@ -13,7 +13,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                     && !edit.is_create()
                     && is_zero(edit.old)
                     && edit.new.is_known()
-                    && edit.new.elements().iter().all(|one| !one.has("name"))
+                    && edit.new.elements().iter().all(|one| !one.has("name") && !one.has("policy"))
             }),
             StateFunc("assume_role_policy", json_text::sorted),
             StateFunc("inline_policy.policy", json_text::version_first),

@@ -151,6 +151,16 @@ impl Instance<'_> {
         (!is_known).then(|| format!("how the provider upgrades state from schema version {version}"))
     }
 
+    /// What it depends on whether a `dynamic` block repeats over unknown elements of a set, which may be fewer once known.
+    fn doubt_of_repeats(&self, name: &str, out: &WalkOutput) -> Option<String> {
+        let blocks = self.binding.body.blocks.iter().filter(|block| out.has_possible_changes && &*block.name == name);
+        let collections = blocks
+            .filter_map(|block| self.walker.evaluator(&self.context).try_evaluate(&block.dynamic.as_ref()?.for_each));
+        let mut open = collections
+            .filter(|set| matches!(set.kind(), Kind::Set(elements) if elements.len() > 1) && !set.is_determined());
+        open.find_map(|set| self.walker.doubt_of_unknown(&set, out))
+    }
+
     /// What it depends on whether `before` becomes `after`, or if `forcing` has paths, whether that replaces it.
     pub fn doubt_of_edit(
         &self,
@@ -197,6 +207,9 @@ impl Instance<'_> {
                 // Where any type will do, a set of symbols comes back from the provider as a tuple.
                 Difference::Certain if matches!((written.kind(), new.kind()), (Kind::Set(_), Kind::Tuple(_))) => {
                     judge.compare(&old, written)
+                }
+                Difference::Certain if let Some(doubt) = self.doubt_of_repeats(path.first()?.name()?, out) => {
+                    Difference::Possible(doubt)
                 }
                 Difference::None if self.may_differ_in_type(path.first()?.name()?, &old, &new) => {
                     Difference::Possible(format!("the type of {}", brief(&new)))

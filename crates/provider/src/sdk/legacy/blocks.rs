@@ -48,8 +48,10 @@ impl Planner<'_> {
         let mut going: Vec<&Value> = old.elements().iter().collect();
         let mut pairs = Vec::new();
         for new in given.elements() {
-            let position =
-                going.iter().position(|old| new.is_wholly_known() && self.is_same_element(member, schema, old, new));
+            // An element that is read as nil continues no other, which shows only in what the provider computes.
+            let is_fresh = !new.is_wholly_known()
+                || (schema.attributes.iter().any(|(_, it)| it.computed) && self.is_nil(member, schema, new));
+            let position = going.iter().position(|old| !is_fresh && self.is_same_element(member, schema, old, new));
             let is_paired =
                 |(old, _): &(Option<&Value>, _)| old.is_some_and(|old| self.is_same_element(member, schema, old, new));
             // Of two elements that read the same, the set keeps one.
@@ -119,21 +121,40 @@ impl Planner<'_> {
             }
     }
 
-    /// A list's element with no value and no default in it is read as nil, which is not a block of zeros.
+    /// A block with no value and no default in it is read as nil, which is not a block of zeros.
+    fn is_nil(&mut self, outer: &Member, schema: &Block, block: &Value) -> bool {
+        is_blank_block(block)
+            && block
+                .members()
+                .all(|(step, _)| self.in_member(outer, schema, step, |_, member| member.legacy_default().is_none()))
+    }
+
+    /// Whether the same blocks are nil on both sides, as far down as lists lead. In a set, no nil is the same.
     fn has_same_nils(&mut self, outer: &Member, old: &Value, given: &Value) -> bool {
-        let (Kind::List(after), Some(schema)) = (given.kind(), outer.inner()) else { return true };
-        old.elements().iter().zip(after.iter()).all(|(old, new)| {
-            let (mut is_nil, mut are_same_inside) = (is_blank_block(new), true);
-            for (step, given) in new.members().filter(|(_, given)| is_blank_block(new) || !given.elements().is_empty())
-            {
-                let name = step.name().unwrap_or_default();
-                self.inside(step.clone(), |planner| {
-                    let member = Member::new(schema, outer.facts.inner.of(name), planner.plan_rules, &planner.path);
-                    is_nil &= member.legacy_default().is_none();
-                    are_same_inside &= planner.has_same_nils(&member, old.get_or_null(name), given);
-                });
-            }
-            are_same_inside && is_nil == old.entries().iter().all(|(_, member)| member.is_null())
+        let Some(schema) = outer.inner() else { return true };
+        if matches!(given.kind(), Kind::Set(_)) {
+            return !given.elements().iter().any(|new| self.is_nil(outer, schema, new));
+        }
+        old.elements().iter().zip(given.elements()).all(|(old, new)| {
+            self.is_nil(outer, schema, new) == old.entries().iter().all(|(_, member)| member.is_null())
+                && new.members().filter(|(_, given)| !given.elements().is_empty()).all(|(step, given)| {
+                    let before = old.get_or_null(step.name().unwrap_or_default());
+                    self.in_member(outer, schema, step, |planner, member| planner.has_same_nils(member, before, given))
+                })
+        })
+    }
+
+    fn in_member<T>(
+        &mut self,
+        outer: &Member,
+        schema: &Block,
+        step: Step,
+        work: impl FnOnce(&mut Self, &Member) -> T,
+    ) -> T {
+        let facts = outer.facts.inner.of(step.name().unwrap_or_default());
+        self.inside(step, |planner| {
+            let member = Member::new(schema, facts, planner.plan_rules, &planner.path);
+            work(planner, &member)
         })
     }
 
@@ -149,11 +170,10 @@ impl Planner<'_> {
                     return true;
                 }
                 let before = old.get_or_null(name);
-                self.inside(step.clone(), |planner| {
-                    let member = Member::new(schema, outer.facts.inner.of(name), planner.plan_rules, &planner.path);
+                self.in_member(outer, schema, step.clone(), |planner, member| {
                     member.is_read_only()
-                        || planner.reads_the_same(&member, before, given)
-                        || (identity.is_some() && is_same_but_for_form(&member, before, given))
+                        || planner.reads_the_same(member, before, given)
+                        || (identity.is_some() && is_same_but_for_form(member, before, given))
                 })
             })
     }

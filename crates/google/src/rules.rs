@@ -39,7 +39,10 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "storage_bucket" => &[DiffSuppressIf("autoclass", |edit| {
             !edit.is_create() && !edit.prior.flag("autoclass.enabled") && !edit.config.has("autoclass.enabled")
         })],
-        "compute_instance" => &[DiffSuppress("attached_disk.force_attach", |old, new| is_or_unset("false", old, new))],
+        "compute_instance" => &[
+            DiffSuppress("attached_disk.force_attach", |old, new| is_or_unset("false", old, new)),
+            DiffSuppressIf("attached_disk.force_attach", |edit| edit.old.is_null() && !edit.new.is_known()),
+        ],
         "compute_instance_template" | "compute_region_instance_template" => &[CustomizeDiff(|draft| {
             let mut written = draft.config.items("shielded_instance_config").iter().flat_map(Value::entries);
             if draft.updates("shielded_instance_config") && written.all(|(_, member)| member.is_null()) {

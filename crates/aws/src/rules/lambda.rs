@@ -76,7 +76,12 @@ fn function(draft: &mut PlanDraft) {
     if draft.updates(CODE) {
         draft.recompute("last_modified");
     }
-    if draft.flag("publish") && [CODE, SETTINGS, "publish"].iter().any(|names| draft.updates(names)) {
+    // An empty block is not planned, and still counts as a new setting.
+    let is_added = |name: &str| !draft.is_create() && !draft.prior.has(name) && draft.config.has(name);
+    let has_new_settings = is_added("environment") || is_added("image_config");
+    if draft.flag("publish")
+        && (has_new_settings || [CODE, SETTINGS, "publish"].iter().any(|names| draft.updates(names)))
+    {
         draft.recompute("version qualified_arn qualified_invoke_arn");
     }
 }

@@ -73,7 +73,7 @@ pub fn replay(arguments: &Arguments, output: &Path) -> io::Result<bool> {
             wrong.push(line.clone());
         }
         let (before, prior, after) = (&before, &prior, &after);
-        let is_created = real.action == Action::Create && model.action == Action::Create;
+        let is_created = real.action == Action::Create && model.action == Action::Create && after.is_wholly_known();
         if let Some(object) = is_created.then(|| mock_object(&*provider, type_name, &model.planned, after)).flatten() {
             let object = &object.without_marks_deep(Marks::MOCKED);
             tally.plan_again(

@@ -106,6 +106,21 @@ impl Bench {
         }
         let (type_name, edits, after) = (&*generator.type_name, edited.edits, &edited.config);
         self.count(&Pair { type_name, edits, before, prior, after, real, model, asked_the_cloud }, tally);
+        // Most real objects are created with arguments that wait for others.
+        if !after.is_wholly_known() {
+            self.create(generator, after, tally);
+        }
+    }
+
+    /// simulate's plan for a new object, unless one side refuses it.
+    fn create(&mut self, generator: &mut Generator, config: &Value, tally: &mut Tally) -> Option<Value> {
+        let absent = &Value::null(generator.outline.schema.ty());
+        let Answers { real, model, asked_the_cloud } = self.ask(generator, absent, config)?;
+        let (planned, is_refused) = (model.planned.clone(), real.action == Action::Refuse && !asked_the_cloud);
+        let (type_name, edits) = (&*generator.type_name, Vec::new());
+        let (before, prior) = (absent, absent);
+        self.count(&Pair { type_name, edits, before, prior, after: config, real, model, asked_the_cloud }, tally);
+        Some(planned).filter(|planned| !is_refused && !planned.is_null())
     }
 
     /// The state that a mock apply leaves, if the real provider has nothing to change in that.
@@ -116,19 +131,11 @@ impl Bench {
         config: &Value,
         tally: &mut Tally,
     ) -> Option<Value> {
-        let absent = &Value::null(generator.outline.schema.ty());
         if !self.is_valid(generator, choices, config) {
             return None;
         }
-        let Answers { real, model, asked_the_cloud } = self.ask(generator, absent, config)?;
-        let (planned, is_refused) = (&model.planned.clone(), real.action == Action::Refuse && !asked_the_cloud);
-        let (type_name, edits) = (&*generator.type_name, Vec::new());
-        let (before, prior) = (absent, absent);
-        self.count(&Pair { type_name, edits, before, prior, after: config, real, model, asked_the_cloud }, tally);
-        if is_refused || planned.is_null() {
-            return None;
-        }
-        let applied = mock_object(&*self.model, type_name, planned, config)?;
+        let planned = &self.create(generator, config, tally)?;
+        let applied = mock_object(&*self.model, &generator.type_name, planned, config)?;
         let mut prior = applied.without_marks_deep(Marks::MOCKED);
         let Answers { real: mut again, model, .. } = self.ask(generator, &prior, config)?;
         tally.plan_again(&generator.type_name, config, &prior, &model);

@@ -15,6 +15,15 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     }
 }
 
+pub fn rules_since_6(name: &str) -> &'static [PlanRule] {
+    match name {
+        "dynamodb_table" => &[DiffSuppressIf("ttl.attribute_name", |edit| {
+            !edit.flag("ttl.enabled") && edit.new.as_str().is_none_or(str::is_empty)
+        })],
+        _ => &[],
+    }
+}
+
 const TABLE: &[PlanRule] = &[
     ForceNew(
         "name hash_key range_key local_secondary_index restore_date_time restore_to_latest_time \
@@ -44,9 +53,6 @@ const TABLE: &[PlanRule] = &[
     Default("replica.consistency_mode", "EVENTUAL"),
     DiffSuppress("table_class", |old, new| old.is_empty() && new == "STANDARD"),
     StateFunc("stream_view_type", str::to_uppercase),
-    DiffSuppressIf("ttl.attribute_name", |edit| {
-        !edit.flag("ttl.enabled") && edit.new.as_str().is_none_or(str::is_empty)
-    }),
     CustomizeDiff(check_keys),
     CustomizeDiff(table),
 ];

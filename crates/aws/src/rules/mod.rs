@@ -71,6 +71,7 @@ const SERVICES: &[Service] = &[
 const BEFORE_6: &[Service] = &[batch::rules_before_6, ec2::rules_before_6, version_5::plan_rules];
 const SINCE_6: &[Service] = &[
     |_| &[PlanRule::KeepNulls],
+    dynamodb::rules_since_6,
     elasticache::rules_since_6,
     fsx::rules_since_6,
     load_balancing::rules_since_6,

@@ -9,7 +9,6 @@ use simulate_value::Step;
 pub fn plan_rules(name: &str) -> &'static [PlanRule] {
     match name {
         "api_gateway_authorizer" => &[CustomizeDiff(authorizer)],
-        "api_gateway_integration" => &[CustomizeDiff(integration)],
         "api_gateway_rest_api" | "api_gateway_domain_name" => &[RejectIf(
             |draft| {
                 draft.items("endpoint_configuration.types").first().and_then(|kind| kind.as_str()) == Some("PRIVATE")
@@ -57,7 +56,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
             }
         })],
         "config_configuration_recorder" => &[CustomizeDiff(recorder)],
-        "dms_endpoint" => &[CustomizeDiff(endpoint)],
+        "dms_endpoint" => &[KeepEmptyBlock("elasticsearch_settings"), CustomizeDiff(endpoint)],
         "dx_public_virtual_interface" | "dx_hosted_public_virtual_interface" => &[
             RejectIf(
                 |draft| lacks_ipv4_address(draft, "customer_address"),
@@ -146,6 +145,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
 
 pub fn rules_since_6(name: &str) -> &'static [PlanRule] {
     match name {
+        "api_gateway_integration" => &[CustomizeDiff(integration)],
         "budgets_budget" => &[CustomizeDiff(budget)],
         "ecs_capacity_provider" => &[CustomizeDiff(capacity_provider)],
         "ecs_service" => &[RejectIf(
@@ -228,7 +228,9 @@ fn endpoint(draft: &mut PlanDraft) {
     match (draft.config.text("redshift_settings.encryption_mode"), draft.shows(key)) {
         _ if engine != "redshift" => {}
         ("SSE_S3", true) => draft.reject(format!(r#"{key} must not be set when encryption_mode is "SSE_S3""#)),
-        ("SSE_KMS", false) => draft.reject(format!(r#"{key} is required when encryption_mode is "SSE_KMS""#)),
+        ("SSE_KMS", false) if !draft.has(key) => {
+            draft.reject(format!(r#"{key} is required when encryption_mode is "SSE_KMS""#))
+        }
         _ => {}
     }
 }

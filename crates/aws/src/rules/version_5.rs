@@ -22,6 +22,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 draft.forget("encryption_configuration");
             }
         })],
+        "vpclattice_resource_configuration" => &[ForceNewByMembers("resource_configuration_definition")],
         "vpclattice_resource_gateway" => &[CustomizeDiff(|draft| draft.forget("ip_address_type"))],
         "ecs_service" => &[ForceNewIf("capacity_provider_strategy", |change| !change.flag("force_new_deployment"))],
         "eks_cluster" => &[ForceNewIf("compute_config.node_role_arn", |change| {

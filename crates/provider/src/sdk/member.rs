@@ -98,9 +98,8 @@ impl<'a> Member<'a> {
             Kind::Unknown(_) if self.has(|rule| matches!(rule, PlanRule::UnsetMeans(..))) => return false,
             // A flag that is true by default was probed from false, which an unknown reads as.
             Kind::Unknown(_) if !is_zero(old) && old.as_bool().is_none() => facts.to_unknown,
-            Kind::Unknown(_) => return false,
             Kind::Null(_) if is_plain => facts.remove,
-            Kind::String(_) if is_plain && is_zero(old) && facts.remove != Effect::Nothing => facts.add,
+            _ if new.ty() == Type::String && is_plain && is_zero(old) && facts.remove != Effect::Nothing => facts.add,
             _ => Effect::Unjudged,
         };
         // If changing it did nothing either, the probe was in a mode where the member does not count.

@@ -337,3 +337,35 @@ fn elements_that_may_turn_unknown_may_still_be_one() {
     check(text, &[("base.one", "base.two", "update? acme_thing.b, replace? aws_sqs_queue.a")]);
     check(&known, &[(": \"a\"", ": \"b\"", "update? acme_thing.b, replace? aws_sqs_queue.a")]);
 }
+
+#[test]
+fn a_set_has_lost_the_order_and_the_repeats_of_its_list() {
+    let module = r#"variable "names" { type = list(string) }
+        resource "terraform_data" "joined" { input = join(",", var.names) }
+        resource "terraform_data" "looped" { input = join(",", [for name in var.names : upper(name)]) }
+        resource "terraform_data" "each" { for_each = { for name in var.names : name => true } }
+        resource "acme_thing" "listed" {
+          dynamic "part" {
+            for_each = var.names
+            content { title = part.value }
+          }
+        }
+        resource "aws_security_group" "unordered" {
+          dynamic "ingress" {
+            for_each = var.names
+            content {
+              from_port   = 1
+              to_port     = 1
+              protocol    = "tcp"
+              cidr_blocks = [ingress.value]
+            }
+          }
+        }"#;
+    let wanted = "update? acme_thing.listed, update? terraform_data.joined, update? terraform_data.looped";
+    for edited in [module.replace("list(string)", "set(string)"), module.replace("var.names", "toset(var.names)")] {
+        assert_eq!(
+            changes(&Folder::with(&[("old/main.tf", module), ("main.tf", &edited)]), "-partial -from=old"),
+            wanted
+        );
+    }
+}

@@ -13,13 +13,14 @@ use super::symbols::failure;
 impl Evaluator<'_> {
     /// What `visit` makes of each entry of `collection`. The entries may not exist, so their errors do not count.
     ///
-    /// `None` if the collection is an unknown with no term.
+    /// `None` if the collection is an unknown with no term. `is_list` says that the order and repeats of the results count.
     pub(crate) fn over_entries(
         &mut self,
         collection: &Value,
+        is_list: bool,
         mut visit: impl FnMut(&mut Self, Entry) -> Option<Entry>,
     ) -> Option<Vec<Entry>> {
-        let entries = collection.symbolic_entries(self.scope.symbolic_instances() + self.symbolic_loops)?;
+        let mut entries = collection.symbolic_entries(self.scope.symbolic_instances() + self.symbolic_loops)?;
         let (before, tracer, had_met_guess) = (self.diagnostics.len(), self.tracer, self.has_met_guess);
         self.tracer = tracer.filter(|tracer| tracer.follows_possible_entries());
         let is_member = |term: &Term| ["each.key", "each.value"].iter().any(|name| term.arguments_of(name).is_some());
@@ -28,6 +29,13 @@ impl Evaluator<'_> {
             && entries
                 .iter()
                 .any(|it| !it.is_definite() && !it.value.is_known() && !it.value.term().is_some_and(is_member));
+        if is_set && is_list {
+            let is_key = |entry: &Entry| entry.value.term().is_some_and(|term| term.arguments_of("each.key").is_some());
+            let is_in_order = entries.len() == 1 && (is_key(&entries[0]) || entries[0].value.is_known());
+            for entry in entries.iter_mut().filter(|entry| !is_in_order && !entry.is_definite()) {
+                entry.when = entry.when.clone().with_term(Some(Term::call("toset", [entry.when.clone()])));
+            }
+        }
         self.symbolic_loops += 1;
         self.symbols_named += 1;
         let mut visited = Vec::from_iter(entries.into_iter().filter_map(|entry| visit(self, entry)));
@@ -50,19 +58,24 @@ impl Evaluator<'_> {
 
     /// `result`, the unknown value of a `for` expression, with its term.
     pub(super) fn symbolic_for(&mut self, result: Value, each: &For, collection: &Value, span: &Span) -> Value {
-        let entries = self.over_entries(collection, |evaluator, Entry { when, key, value }| {
-            evaluator.spend(2, span).then_some(())?;
-            evaluator.with_item(each, key, value, |evaluator| {
-                let keeps = each.condition.as_ref().map_or(true.into(), |condition| evaluator.or_failure(condition));
-                if convert(&keeps, &Type::Bool).is_ok_and(|keeps| keeps.as_bool() == Some(false)) {
-                    return None;
-                }
-                let key = each.key.as_ref().map_or(Value::NULL, |key| {
-                    convert(&evaluator.or_failure(key), &Type::String).unwrap_or_else(|_| failure())
-                });
-                Some(Entry { when: Entry::both(&when, &keeps), key, value: evaluator.or_failure(&each.value) })
-            })
-        });
+        let entries = self.over_entries(
+            collection,
+            each.key.is_none() || each.groups,
+            |evaluator, Entry { when, key, value }| {
+                evaluator.spend(2, span).then_some(())?;
+                evaluator.with_item(each, key, value, |evaluator| {
+                    let keeps =
+                        each.condition.as_ref().map_or(true.into(), |condition| evaluator.or_failure(condition));
+                    if convert(&keeps, &Type::Bool).is_ok_and(|keeps| keeps.as_bool() == Some(false)) {
+                        return None;
+                    }
+                    let key = each.key.as_ref().map_or(Value::NULL, |key| {
+                        convert(&evaluator.or_failure(key), &Type::String).unwrap_or_else(|_| failure())
+                    });
+                    Some(Entry { when: Entry::both(&when, &keeps), key, value: evaluator.or_failure(&each.value) })
+                })
+            },
+        );
         let is_decided = |entry: &Entry| entry.when.is_determined() && entry.key.is_determined();
         let term = entries.filter(|entries| entries.iter().all(is_decided)).map(|entries| {
             let term = Term::entries(each.key.is_some(), entries);
@@ -73,7 +86,7 @@ impl Evaluator<'_> {
 
     /// `result`, the unknown value of a splat over `source`, with its term.
     pub(super) fn symbolic_splat(&mut self, result: Value, source: &Value, each: &[Step], whole: &Span) -> Value {
-        let entries = self.over_entries(source, |evaluator, entry| {
+        let entries = self.over_entries(source, true, |evaluator, entry| {
             let before = evaluator.diagnostics.len();
             let value = evaluator.steps(entry.value, each, whole);
             let value = if evaluator.failed_since(before) { failure() } else { value };

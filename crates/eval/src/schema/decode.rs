@@ -7,7 +7,7 @@ use simulate_value::symbol::Entry;
 use simulate_value::{Marks, Str, Term, Type, Value, convert};
 
 use super::body::{BoundBlock, Dynamic};
-use super::{Attribute, BoundBody};
+use super::{Attribute, BoundBody, Nesting};
 use crate::{Evaluator, brief, iterate};
 
 struct Decoder<'e, 'a> {
@@ -152,7 +152,8 @@ impl Decoder<'_, '_> {
 
     /// The blocks of a `dynamic` block over a symbol.
     fn symbolic_blocks(&mut self, block: &BoundBlock, dynamic: &Dynamic, collection: &Value) -> Option<Term> {
-        let entries = self.evaluator.over_entries(collection, |evaluator, Entry { when, key, value }| {
+        let is_list = block.nested.nesting != Nesting::Set;
+        let entries = self.evaluator.over_entries(collection, is_list, |evaluator, Entry { when, key, value }| {
             let (before, item) = (evaluator.diagnostics.len(), Value::object([("key", key), ("value", value)]));
             let object = evaluator.with_binding(&dynamic.iterator, item, |evaluator| {
                 simulate_syntax::stack::with_room(|| Decoder { evaluator, objections: Vec::new() }.object(&block.body))

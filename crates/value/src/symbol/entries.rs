@@ -161,8 +161,13 @@ impl Value {
 
     fn any_entry(&self, level: usize) -> Entry {
         let ty = self.ty();
+        // A set has the members of the list that it was made from.
+        let whole = match &ty {
+            Type::Set(element) => self.clone().refine(|unknown| unknown.ty = Type::List(element.clone())),
+            _ => self.clone(),
+        };
         let each =
-            |name, ty| Value::symbol(ty, Term::call(name, [self.clone(), level.into()])).with_marks(self.marks());
+            |name, ty| Value::symbol(ty, Term::call(name, [whole.clone(), level.into()])).with_marks(self.marks());
         let value = each("each.value", ty.element().cloned().unwrap_or(Type::Dynamic));
         let key = match ty {
             Type::Set(_) => value.clone(),
@@ -170,7 +175,7 @@ impl Value {
             Type::Map(_) | Type::Object(_) => each("each.key", Type::String),
             _ => each("each.key", Type::Dynamic),
         };
-        Entry { when: self.clone(), key, value }
+        Entry { when: whole, key, value }
     }
 
     /// The member at `key` of an unknown, where its term says more than that it is one.

@@ -140,13 +140,15 @@ impl fmt::Debug for Term {
     }
 }
 
-/// Returns how deeply `value` nests, through its terms too. Types are left out, since a conversion keeps a term.
+/// Returns how deeply `value` nests, through its terms too. A conversion keeps a term, so types are left out.
+/// Only a set is told from the list that it was, whose order and repeats it has lost.
 fn feed(value: &Value, hasher: &mut SipHasher13) -> usize {
     let mut depth = 0;
     match value.kind() {
         Kind::Null(_) => hasher.write_u8(0),
         Kind::Unknown(unknown) => {
-            (1_u8, unknown.term.as_ref().map(Term::digest)).hash(hasher);
+            (if matches!(unknown.ty, Type::Set(_)) { 8_u8 } else { 1 }, unknown.term.as_ref().map(Term::digest))
+                .hash(hasher);
             depth = unknown.term.as_ref().map_or(0, |term| term.0.depth);
         }
         Kind::Bool(flag) => (2_u8, flag).hash(hasher),

@@ -369,3 +369,15 @@ fn a_set_has_lost_the_order_and_the_repeats_of_its_list() {
         );
     }
 }
+
+#[test]
+fn an_object_has_lost_the_attributes_that_its_type_lacks() {
+    let module = r#"variable "labels" { type = object({ a = string, b = string }) }
+        resource "aws_sqs_queue" "whole" { tags = var.labels }
+        resource "aws_sqs_queue" "merged" { tags = merge(var.labels, { c = "c" }) }
+        resource "aws_sqs_queue" "looped" { tags = { for name, text in var.labels : name => text } }
+        resource "aws_sqs_queue" "member" { tags = { a = var.labels.a } }"#;
+    let folder = Folder::with(&[("old/main.tf", module), ("main.tf", &module.replace(", b = string", ""))]);
+    let wanted = "update? aws_sqs_queue.looped, update? aws_sqs_queue.merged, update? aws_sqs_queue.whole";
+    assert_eq!(changes(&folder, "-partial -from=old"), wanted);
+}

@@ -209,7 +209,10 @@ fn convert_unknown(value: &Value, target: &Type) -> Value {
     let source = value.ty();
     let mut unknown = Unknown::new(resolve(&source, &target.without_optional()));
     (unknown.origin, unknown.not_null) = (value.first_origin(), value.is_never_null());
-    unknown.term = value.term().cloned();
+    unknown.term = match (&source, target) {
+        (Type::Object(_), Type::Map(_)) if value.is_symbol() => Some(Term::call("tomap", [value.clone()])),
+        _ => value.term().cloned(),
+    };
     if target.is_collection() && source != Type::Dynamic {
         (unknown.min_length, unknown.max_length) = value.length_range();
         if matches!(target, Type::Set(_)) {

@@ -52,7 +52,11 @@ struct Node {
 }
 
 impl Term {
-    pub fn new(operator: Operator, operands: Vec<Value>) -> Term {
+    pub fn new(operator: Operator, mut operands: Vec<Value>) -> Term {
+        // An attribute is the same whichever others its object has kept.
+        if let (Operator::Member, [container, _]) = (&operator, &mut operands[..]) {
+            *container = container.clone().refine(|unknown| unknown.ty = Type::Dynamic);
+        }
         let (mut hasher, mut depth) = (SipHasher13::new(), 0);
         match &operator {
             Operator::Answer(_) => hasher.write_u8(0),
@@ -140,15 +144,19 @@ impl fmt::Debug for Term {
     }
 }
 
-/// Returns how deeply `value` nests, through its terms too. A conversion keeps a term, so types are left out.
-/// Only a set is told from the list that it was, whose order and repeats it has lost.
+/// Returns how deeply `value` nests, through its terms too. A conversion keeps a term, so a type counts only for what
+/// it takes away: a set has lost order and repeats, and an object all other attributes.
 fn feed(value: &Value, hasher: &mut SipHasher13) -> usize {
     let mut depth = 0;
     match value.kind() {
         Kind::Null(_) => hasher.write_u8(0),
         Kind::Unknown(unknown) => {
-            (if matches!(unknown.ty, Type::Set(_)) { 8_u8 } else { 1 }, unknown.term.as_ref().map(Term::digest))
-                .hash(hasher);
+            (1_u8, unknown.term.as_ref().map(Term::digest)).hash(hasher);
+            match &unknown.ty {
+                Type::Set(_) => hasher.write_u8(8),
+                Type::Object(object) => object.attributes().iter().for_each(|(name, _)| (9_u8, name).hash(hasher)),
+                _ => {}
+            }
             depth = unknown.term.as_ref().map_or(0, |term| term.0.depth);
         }
         Kind::Bool(flag) => (2_u8, flag).hash(hasher),

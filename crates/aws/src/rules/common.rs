@@ -43,6 +43,15 @@ pub fn plan_region(draft: &mut PlanDraft, account: &Account) {
     draft.replace_if("region", draft.prior.has("region"));
 }
 
+/// For a rule that may take back all the other changes. Then the framework has not forgotten the region after all.
+pub fn keep_region(draft: &mut PlanDraft) {
+    let is_unset = draft.config.field("region").is_null() && draft.updates("region");
+    if is_unset && draft.changed_members().all(|name| name == "region") {
+        draft.keep("region");
+        draft.replace_if("region", false);
+    }
+}
+
 pub fn plan_tags(draft: &mut PlanDraft, default_tags: &Value, ignored: &IgnoredTags) {
     let is_computed = draft.schema.attributes.get("tags_all").is_some_and(|all| all.computed);
     if !is_computed || !draft.schema.attributes.contains_key("tags") {

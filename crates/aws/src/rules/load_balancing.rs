@@ -173,8 +173,7 @@ fn belongs_to_another_action(edit: &Edit) -> bool {
     match edit.path.get(2).and_then(Step::name) {
         None | Some("type" | "order") => false,
         Some("target_group_arn") => kind != "forward",
-        // AWS describes a lone target group as a `forward` block too.
-        Some("forward") if action.has("target_group_arn") && !action.has("forward") => true,
+        Some("forward") if kind != "forward" && action.has("target_group_arn") && !action.has("forward") => true,
         Some("forward") if edit.path.last().and_then(Step::name) == Some("stickiness") => is_zero(edit.new),
         Some("forward") => false,
         Some(block) => kind != block,

@@ -83,11 +83,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
                 r#""token_key_name" is required when signing is enabled"#,
             ),
             RejectIf(
-                |draft| {
-                    !draft.flag("signing_disabled")
-                        && !draft.shows("token_signing_public_keys")
-                        && (draft.is_create() || !draft.has("token_signing_public_keys"))
-                },
+                |draft| !draft.flag("signing_disabled") && !draft.has("token_signing_public_keys"),
                 r#""token_signing_public_keys" is required when signing is enabled"#,
             ),
         ],

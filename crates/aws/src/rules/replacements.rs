@@ -46,7 +46,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "cloudwatch_log_delivery_destination" => {
             &[ForceNewIf("delivery_destination_configuration.destination_resource_arn", |change| {
                 let (old, new) = change.texts();
-                old.split(':').nth(2) != new.split(':').nth(2)
+                old.split(':').nth(2) != new.split(':').nth(2) && change.text("delivery_destination_type") != "XRAY"
             })]
         }
 

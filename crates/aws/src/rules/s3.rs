@@ -11,7 +11,7 @@ pub fn plan_rules(name: &str) -> &'static [PlanRule] {
         "s3_bucket" | "s3_bucket_policy" | "s3_access_point" => POLICY,
         "s3_bucket_website_configuration" => &[StateFunc("routing_rules", json_text::sorted)],
         "s3_bucket_versioning" => &[CustomizeDiff(versioning)],
-        "s3_bucket_lifecycle_configuration" => &[CustomizeDiff(lifecycle)],
+        "s3_bucket_lifecycle_configuration" => &[CustomizeDiff(lifecycle), CustomizeDiff(super::common::keep_region)],
         _ => &[],
     }
 }

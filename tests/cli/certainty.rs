@@ -381,3 +381,10 @@ fn an_object_has_lost_the_attributes_that_its_type_lacks() {
     let wanted = "update? aws_sqs_queue.looped, update? aws_sqs_queue.merged, update? aws_sqs_queue.whole";
     assert_eq!(changes(&folder, "-partial -from=old"), wanted);
 }
+
+#[test]
+fn a_set_of_untyped_symbols_with_no_pack_is_as_it_was() {
+    let text =
+        r#"resource "acme_thing" "a" { extra = toset([for name in ["a", "b", "c", "d", "e"] : local.base[name]]) }"#;
+    check(text, &[("\"e\"", "\"f\"", "update? acme_thing.a")]);
+}

@@ -154,9 +154,10 @@ impl Instance<'_> {
             }
             return planned;
         };
+        let written = self.stood_in(config);
         let edits = earlier.entries().iter().filter_map(|(name, old)| {
             let new = config.get_or_null(name);
-            (!old.is_null() && new.is_determined() && !is_same_argument(old, &self.stood_in(new)))
+            (!old.is_null() && new.is_determined() && !is_same_argument(old, written.get_or_null(name)))
                 .then(|| (name.clone(), new.clone()))
         });
         let edited = Value::object(planned.value.entries().iter().cloned().chain(edits));

@@ -388,3 +388,20 @@ fn a_set_of_untyped_symbols_with_no_pack_is_as_it_was() {
         r#"resource "acme_thing" "a" { extra = toset([for name in ["a", "b", "c", "d", "e"] : local.base[name]]) }"#;
     check(text, &[("\"e\"", "\"f\"", "update? acme_thing.a")]);
 }
+
+#[test]
+fn mock_data_in_the_place_of_its_literal_in_a_set_that_reads_it_already() {
+    let text = r#"data "aws_vpc" "a" { tags = { Name = "a" } }
+        resource "aws_security_group" "a" {
+          ingress {
+            from_port   = 1
+            to_port     = 1
+            protocol    = "tcp"
+            cidr_blocks = ["10.0.0.0/16"]
+            description = data.aws_vpc.a.id
+          }
+        }"#;
+    let (literal, read, wanted) = ("\"10.0.0.0/16\"", "data.aws_vpc.a.cidr_block", "update? aws_security_group.a");
+    check(text, &[(literal, read, wanted), ("\"tcp\"", "lower(\"TCP\")", "")]);
+    check(&text.replace(literal, read), &[(read, literal, wanted)]);
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use simulate_config::Output;
+use simulate_eval::schema::Nesting;
 use simulate_syntax::Expr;
 use simulate_value::{Marks, Str, Term, Type, Value};
 
@@ -38,6 +39,7 @@ impl Instance<'_> {
     }
 
     /// The digests of the questions that mock data answered, upstream of an argument or a type of nested block.
+    /// For a set of blocks, also how many literals spell their answers.
     fn questions_behind(&self, name: &Str, out: &mut WalkOutput) -> BTreeSet<u128> {
         if let Some(known) = out.questions_behind.get(&(self.node, name.clone())) {
             return known.clone();
@@ -47,7 +49,14 @@ impl Instance<'_> {
         for block in body.blocks.iter().filter(|block| block.name == *name) {
             expressions.extend(block.dynamic.iter().map(|dynamic| &dynamic.for_each).chain(block.body.expressions()));
         }
-        let questions = self.walker.questions_behind(self.node, expressions, out);
+        let mut questions = self.walker.questions_behind(self.node, expressions.clone(), out);
+        // A set has the marks of all its blocks, so only the code shows an answer that takes the place of its literal.
+        if body.blocks.iter().any(|block| block.name == *name && block.nested.nesting == Nesting::Set) {
+            let answers = Vec::from_iter(questions.iter().filter_map(|question| out.premises.answers.get(question)));
+            let is_answer =
+                |text: &str| answers.iter().flat_map(|it| it.entries()).any(|(_, it)| it.as_str() == Some(text));
+            questions.insert(expressions.iter().map(|expr| count_texts(expr, &is_answer)).sum());
+        }
         out.questions_behind.insert((self.node, name.clone()), questions.clone());
         questions
     }
@@ -109,6 +118,15 @@ impl Walker {
         };
         vec![node]
     }
+}
+
+fn count_texts(expr: &Expr, is_counted: &dyn Fn(&str) -> bool) -> u128 {
+    if let Some(text) = expr.plain_text() {
+        return is_counted(text).into();
+    }
+    let mut count = 0;
+    expr.for_each_child(&mut |child| count += simulate_syntax::stack::with_room(|| count_texts(child, is_counted)));
+    count
 }
 
 fn have_moved(then: &BTreeSet<u128>, now: &BTreeSet<u128>) -> bool {
